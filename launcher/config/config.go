@@ -1,0 +1,112 @@
+// Package config reads and edits claudecut's settings, and is the one strict
+// reader of YAML that users write.
+//
+// A setting is a struct field. Its tags give its key (yaml), its variable after
+// CLAUDECUT_ (env), its default, its choices (enum) and its help.
+package config
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"reflect"
+
+	"gopkg.in/yaml.v3"
+
+	"claudecut/launcher/state"
+)
+
+// Config is every setting, after the environment, the project's file and the
+// user's file have been laid over the defaults.
+type Config struct {
+	Launch  `yaml:",inline"`
+	Pruning `yaml:",inline"`
+	Guards  `yaml:",inline"`
+	Costs   `yaml:",inline"`
+	Aim     `yaml:",inline"`
+	Setup   `yaml:",inline"`
+
+	// Unapproved names a project file that was found and ignored.
+	Unapproved string `yaml:"-"`
+	origins    map[string]string
+}
+
+// UserFile is the path of the user's config file.
+func UserFile() string {
+	return cmp.Or(os.Getenv("CLAUDECUT_CONFIG"), state.ConfigPath("config.yaml"))
+}
+
+// Default returns the settings of a user who has set nothing.
+func Default() *Config {
+	c := &Config{origins: map[string]string{}}
+	for _, f := range leaves(reflect.ValueOf(c).Elem(), "") {
+		if text := f.tag.Get("default"); text != "" {
+			if err := (&decoder{file: "default"}).value(textNode(text, f), f); err != nil {
+				panic(err)
+			}
+		}
+	}
+	return c
+}
+
+// Load reads the settings that hold in dir. With an error it still returns all
+// that it could read.
+func Load(dir string) (*Config, error) {
+	c := Default()
+	user := c.layer(UserFile(), os.Getenv("CLAUDECUT_CONFIG") != "")
+	return c, cmp.Or(user, c.project(dir), c.environment())
+}
+
+func (c *Config) layer(path string, required bool) error {
+	data, err := ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) && !required {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return (&decoder{file: path, origins: c.origins}).document(data, c)
+}
+
+func (c *Config) environment() (first error) {
+	for _, f := range leaves(reflect.ValueOf(c).Elem(), "") {
+		name := "CLAUDECUT_" + f.tag.Get("env")
+		if text := os.Getenv(name); text != "" && f.tag.Get("env") != "" {
+			first = cmp.Or(first, (&decoder{file: name, origins: c.origins}).value(textNode(text, f), f))
+		}
+	}
+	return first
+}
+
+// Origin says where the value of key came from: a file and line, a variable, or "default".
+func (c *Config) Origin(key string) string { return cmp.Or(c.origins[key], "default") }
+
+// Setting is one key, as `claudecut config` shows it.
+type Setting struct {
+	Key    string `json:"key"`
+	Value  string `json:"value"`
+	Origin string `json:"origin"`
+	Help   string `json:"help"`
+}
+
+// Settings lists every key with its value.
+func (c *Config) Settings() []Setting {
+	var all []Setting
+	for _, f := range leaves(reflect.ValueOf(c).Elem(), "") {
+		all = append(all, Setting{f.key, format(f.value), c.Origin(f.key), f.tag.Get("help")})
+	}
+	return all
+}
+
+func format(v reflect.Value) string {
+	var n yaml.Node
+	if v.IsZero() && v.Kind() != reflect.Bool || n.Encode(v.Interface()) != nil {
+		return ""
+	}
+	if n.Kind == yaml.ScalarNode {
+		return n.Value
+	}
+	n.Style = yaml.FlowStyle
+	text, _ := yaml.Marshal(&n)
+	return string(text[:len(text)-1])
+}

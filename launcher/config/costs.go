@@ -1,0 +1,4 @@
+package config
+
+// Costs holds the settings for prices and budgets.
+type Costs struct{}
