@@ -1,0 +1,36 @@
+# shellcheck shell=sh
+# Shared by the scripts beside it, which set $root first.
+
+tools=${CLAUDECUT_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/claudecut-dev}
+pinned_claude=2.1.358
+
+# build FILE makes the static binary.
+build() {
+	mkdir -p "$(dirname "$1")"
+	version=$(git -C "${root:?}" describe --tags --always 2>/dev/null || echo dev)
+	CGO_ENABLED=0 go -C "$root" build -trimpath -ldflags "-s -w -X main.version=$version" -o "$1" ./cmd/claudecut
+}
+
+# npm_tool NAME PACKAGE... installs packages once, and prints their node_modules.
+npm_tool() {
+	dir=$tools/$1
+	shift
+	if [ ! -e "$dir/installed" ]; then
+		npm install --silent --ignore-scripts --no-audit --no-fund --prefix "$dir" "$@" >&2 || return
+		touch "$dir/installed"
+	fi
+	echo "$dir/node_modules"
+}
+
+# go_tool NAME PACKAGE@VERSION installs a program once, and prints its path.
+go_tool() {
+	dir=$tools/$1-${2##*@}
+	[ -x "$dir/$1" ] || GOBIN=$dir go install "$2" >&2 || return
+	echo "$dir/$1"
+}
+
+# claude_cli [VERSION] installs Claude Code from npm, and prints its path.
+claude_cli() {
+	modules=$(npm_tool "claude-${1:-$pinned_claude}" "@anthropic-ai/claude-code@${1:-$pinned_claude}") || return
+	echo "$modules/@anthropic-ai/claude-code-$(node -p 'process.platform + "-" + process.arch')/claude"
+}
