@@ -1,0 +1,95 @@
+package prune
+
+import "time"
+
+// Figures is what the timing rests on, just before a request.
+type Figures struct {
+	// Context is the size of the coming request, with its system prompt and tools.
+	Context int
+	// Limit is the size at which Claude Code compacts, or 0 if that is not known.
+	Limit int
+	// Lifetime is the cache's as it is billed: 5 minutes or an hour.
+	Lifetime time.Duration
+	// Expired says that the coming request will find nothing cached.
+	Expired bool
+	// WriteOverRead is the price of a cache write over that of a read. Without
+	// it, the ratio is that of Opus 5.6.
+	WriteOverRead float64
+	// LastPrune is what History.Requests was at the last prune, or 0.
+	LastPrune int
+	// Asked says that the user typed /prune.
+	Asked bool
+}
+
+// Reason is why a prune is due.
+type Reason string
+
+// The reasons, as the log of decisions spells them.
+const (
+	Asked   Reason = "asked"
+	Full    Reason = "full"
+	Expired Reason = "expired"
+	Repays  Reason = "repays"
+)
+
+// Plan is a verdict. Without a Reason, the history stays as it is.
+type Plan struct {
+	Reason Reason
+	Cuts   []Cut
+	Freed  int
+	// Summarise says that the window is full and a prune would free too little.
+	Summarise bool
+}
+
+const (
+	// Claude Code ends a turn that compacts again and again with fewer requests between.
+	spacing = 3
+	// leastFreed keeps a small session whole, since its notes would save nothing.
+	leastFreed = 2_000
+	// A prune of a full window must free this share of it, or the next is due at once.
+	leastShare = 0.1
+)
+
+// Decide says whether to prune h before the coming request, and what goes.
+func Decide(h History, f Figures) Plan {
+	p := Plan{Cuts: h.cuts()}
+	for _, c := range p.Cuts {
+		p.Freed += c.Freed
+	}
+	switch {
+	case f.Asked && p.Freed > 0:
+		p.Reason = Asked
+	case f.Limit > 0 && f.Context >= f.Limit:
+		if float64(f.Context-p.Freed) > float64(f.Limit)*(1-leastShare) {
+			return Plan{Summarise: true}
+		}
+		p.Reason = Full
+	case p.Freed < leastFreed || f.LastPrune > 0 && h.Requests()-f.LastPrune < spacing:
+		return Plan{}
+	case f.Expired:
+		p.Reason = Expired
+	case f.repays(h, p.Freed):
+		p.Reason = Repays
+	default:
+		return Plan{}
+	}
+	return p
+}
+
+// repays weighs the reads that a prune saves against writing again what was cached.
+func (f Figures) repays(h History, freed int) bool {
+	horizon, ratio := 20.0, 25.0
+	if f.Lifetime >= time.Hour {
+		horizon, ratio = 32, 40
+	}
+	if f.WriteOverRead > 0 {
+		ratio = f.WriteOverRead
+	}
+	rewritten := f.Context - freed
+	for i := len(h) - 1; i >= 0 && h[i].Request == h.Requests(); i-- {
+		if h[i].Kind != Thinking {
+			rewritten -= h[i].Tokens
+		}
+	}
+	return float64(freed)*horizon >= float64(rewritten)*(ratio-1)
+}
