@@ -61,3 +61,7 @@ func ProjectRoot(dir string) string {
 		}
 	}
 }
+
+// OutputDir holds the pruned and clipped output of the project around dir. The
+// model may read it unasked, so one project's folder is closed to another's sessions.
+func OutputDir(dir string) string { return Path("output", Key(ProjectRoot(dir))) }

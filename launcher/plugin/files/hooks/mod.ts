@@ -1,0 +1,53 @@
+// The mod is a bridge: it forwards an event to the binary and applies the answer.
+// An event can be hooked only once, so those that several parts need are here.
+import type { EngineInterface, On } from 'claude-code'
+import { type Answer, ask, known, withContext } from './bridge.ts'
+import { applyGuard, registerGuard, startGuard } from './guard.ts'
+import { launch } from './launch.ts'
+import { applyPrune, registerPrune, startPrune } from './prune.ts'
+import { registerTools } from './tools.ts'
+
+async function forward($: EngineInterface, name: string, input: object): Promise<Answer> {
+  const answer = await ask($, name, input)
+  await Promise.allSettled([applyPrune($, answer), applyGuard($, answer)])
+  return answer
+}
+
+export function register(on: On): void {
+  if (launch.short) registerTools(on)
+  registerGuard(on)
+  registerPrune(on)
+
+  on('session.start', async ($, e, next) => {
+    known.interactive = e.isInteractive
+    await Promise.allSettled([startPrune($), startGuard($)])
+    return next(e)
+  })
+
+  on('classic.SessionStart', async ($, e, next) => {
+    known.transcript = e.transcript_path
+    const [answer, result] = await Promise.all([forward($, 'SessionStart', e), next(e)])
+    return { ...result, additionalContext: withContext(result.additionalContext, answer) }
+  })
+
+  on('prompt.submit', async ($, e, next) => {
+    const answer = await forward($, 'prompt.submit', e)
+    if (answer.reason) return { drop: answer.reason }
+    return next(answer.hookSpecificOutput ? { ...e, context: withContext(e.context, answer) } : e)
+  })
+
+  on('classic.PostToolBatch', async ($, e, next) => {
+    const [answer, result] = await Promise.all([forward($, 'PostToolBatch', e), next(e)])
+    return { ...result, additionalContext: withContext(result.additionalContext, answer) }
+  })
+
+  on('turn.complete', async ($, e, next) => {
+    await forward($, 'turn.complete', e)
+    return next(e)
+  })
+
+  on('classic.SessionEnd', async ($, e, next) => {
+    const [, result] = await Promise.all([forward($, 'SessionEnd', e), next(e)])
+    return result
+  })
+}
