@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"sync"
+	"time"
 )
 
 // Model decides the reply to a request. Calls may overlap.
@@ -15,6 +16,10 @@ type Reply struct {
 	Thinking string
 	Text     string
 	Calls    []Call
+	// ID names the response, and its calls through CallID. It is made up if empty.
+	ID string
+	// Pause moves the cache's clock on, as if the next request came that much later.
+	Pause time.Duration
 	// Usage replaces what the stand-in would count.
 	Usage *Usage
 	// Header is added to the response.
@@ -34,6 +39,29 @@ type Call struct {
 // Usage is the tokens that a response is charged.
 type Usage struct {
 	Input, Output, CacheRead, CacheWrite5m, CacheWrite1h int
+}
+
+// Context is the tokens of the whole request.
+func (u Usage) Context() int { return u.Input + u.CacheRead + u.CacheWrite5m + u.CacheWrite1h }
+
+// CallID is the id of call i of the reply with that ID.
+func CallID(reply string, i int) string { return fmt.Sprintf("toolu_%s_%d", reply, i) }
+
+// Weight is the bytes that the reply is charged for.
+func (r Reply) Weight() int {
+	n := len(r.Thinking) + len(r.Text)
+	for _, call := range r.Calls {
+		n += Frame + len(call.input())
+	}
+	return n
+}
+
+func (c Call) input() []byte {
+	if c.Input == nil {
+		return []byte("{}")
+	}
+	input, _ := json.Marshal(c.Input)
+	return input
 }
 
 // Use is a reply that calls one tool.
@@ -84,10 +112,10 @@ type part struct {
 	deltas       []object
 }
 
-func (r Reply) parts(id string) []part {
+func (r Reply) parts(req *Request) []part {
 	var parts []part
 	if r.Thinking != "" {
-		signature := "sig_" + id
+		signature := sign(req.history(), r.Thinking)
 		parts = append(parts, part{
 			object{"type": "thinking", "thinking": r.Thinking, "signature": signature},
 			object{"type": "thinking", "thinking": "", "signature": ""},
@@ -101,10 +129,9 @@ func (r Reply) parts(id string) []part {
 		})
 	}
 	for i, call := range r.Calls {
-		callID := fmt.Sprintf("toolu_%s_%d", id, i)
-		input, _ := json.Marshal(call.Input)
+		callID, input := CallID(r.ID, i), call.input()
 		parts = append(parts, part{
-			object{"type": "tool_use", "id": callID, "name": call.Name, "input": call.Input},
+			object{"type": "tool_use", "id": callID, "name": call.Name, "input": json.RawMessage(input)},
 			object{"type": "tool_use", "id": callID, "name": call.Name, "input": object{}},
 			[]object{{"type": "input_json_delta", "partial_json": string(input)}},
 		})
@@ -120,25 +147,19 @@ func (u Usage) object() object {
 	}
 }
 
-func (r Reply) write(w http.ResponseWriter, req *Request, id string) {
-	parts, content, stop := r.parts(id), []object{}, "end_turn"
+func (r Reply) write(w http.ResponseWriter, req *Request) {
+	parts, content, stop := r.parts(req), []object{}, "end_turn"
 	for _, p := range parts {
 		content = append(content, p.whole)
 	}
 	if len(r.Calls) > 0 {
 		stop = "tool_use"
 	}
-	written, _ := json.Marshal(content)
-	usage := req.Usage
-	usage.Output = len(written) / bytesPerToken
-	if r.Usage != nil {
-		usage = *r.Usage
-	}
 	for name, values := range r.Header {
 		w.Header()[name] = values
 	}
-	w.Header().Set("Request-Id", "req_"+id)
-	message := object{"id": "msg_" + id, "type": "message", "role": "assistant", "model": req.Model, "content": content, "stop_reason": stop, "usage": usage.object()}
+	w.Header().Set("Request-Id", "req_"+r.ID)
+	message := object{"id": "msg_" + r.ID, "type": "message", "role": "assistant", "model": req.Model, "content": content, "stop_reason": stop, "usage": r.Usage.object()}
 	if !req.Stream {
 		writeJSON(w, http.StatusOK, message)
 		return
@@ -162,6 +183,6 @@ func (r Reply) write(w http.ResponseWriter, req *Request, id string) {
 		}
 		event("content_block_stop", object{"index": i})
 	}
-	event("message_delta", object{"delta": object{"stop_reason": stop}, "usage": usage.object()})
+	event("message_delta", object{"delta": object{"stop_reason": stop}, "usage": r.Usage.object()})
 	event("message_stop", object{})
 }

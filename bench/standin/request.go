@@ -1,10 +1,12 @@
 package standin
 
 import (
-	"bytes"
 	"encoding/json"
+	"errors"
+	"hash/maphash"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -12,75 +14,77 @@ import (
 
 // Request is one call to the Messages API.
 type Request struct {
-	Model    string    `json:"model"`
-	Stream   bool      `json:"stream"`
-	System   Content   `json:"system"`
-	Tools    []Tool    `json:"tools"`
-	Messages []Message `json:"messages"`
+	Model    string
+	Stream   bool
+	System   Content
+	Tools    []Tool
+	Messages []Message
 
-	Body   []byte      `json:"-"`
-	Header http.Header `json:"-"`
-	Time   time.Time   `json:"-"`
+	// Body is nil in the older requests of a very long session.
+	Body   []byte
+	Header http.Header
+	Time   time.Time
 	// Usage is what the request is charged for its input.
-	Usage Usage `json:"-"`
+	Usage Usage
+	// Refusal is why the request was refused. The model never saw it.
+	Refusal error
+
+	size int
 }
 
-// Tool is a tool on offer.
-type Tool struct {
-	Name        string          `json:"name"`
-	Description string          `json:"description"`
-	Schema      json.RawMessage `json:"input_schema"`
+// parser reads requests. Each repeats the history of the one before, so a
+// message is decoded once and shared by all that hold it.
+type parser struct {
+	seed           maphash.Seed
+	messages, sets sync.Map
 }
 
-// Message is one turn of the history.
-type Message struct {
-	Role    string  `json:"role"`
-	Content Content `json:"content"`
-}
-
-// Block is one part of a message.
-type Block struct {
-	Type      string          `json:"type"`
-	Text      string          `json:"text"`
-	ID        string          `json:"id"`
-	Name      string          `json:"name"`
-	Input     json.RawMessage `json:"input"`
-	ToolUseID string          `json:"tool_use_id"`
-	Content   Content         `json:"content"`
-	IsError   bool            `json:"is_error"`
-}
-
-// Content is a list of blocks. A plain string reads as one text block.
-type Content []Block
-
-// UnmarshalJSON takes either form.
-func (c *Content) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		*c = Content{{Type: "text"}}
-		return json.Unmarshal(data, &(*c)[0].Text)
+func (p *parser) parse(body []byte) (*Request, error) {
+	r := &Request{Body: body, Time: time.Now()}
+	root := gjson.ParseBytes(body)
+	if !root.IsObject() {
+		return nil, errors.New("the body is not a JSON object")
 	}
-	return json.Unmarshal(data, (*[]Block)(c))
-}
-
-// String joins the text of the blocks, that of tool results included.
-func (c Content) String() string {
-	var parts []string
-	for _, b := range c {
-		if text := b.Text + b.Content.String(); text != "" {
-			parts = append(parts, text)
+	var errs []error
+	for key, value := range root.ForEach {
+		switch key.Str {
+		case "model":
+			r.Model = strings.Clone(value.Str)
+		case "stream":
+			r.Stream = value.Bool()
+		case "system":
+			r.size += len(value.Raw)
+			errs = append(errs, json.Unmarshal([]byte(value.Raw), &r.System))
+		case "tools":
+			r.size += len(value.Raw)
+			errs = append(errs, shared(&p.sets, p.seed, value.Raw, &r.Tools))
+		case "messages":
+			r.size += len(value.Raw)
+			for _, raw := range value.ForEach {
+				var m Message
+				errs = append(errs, shared(&p.messages, p.seed, raw.Raw, &m))
+				r.Messages = append(r.Messages, m)
+			}
 		}
 	}
-	return strings.Join(parts, "\n")
+	return r, errors.Join(errs...)
 }
 
-// Size is the bytes of the tools, system prompt and messages as compact JSON.
-func (r *Request) Size() int {
-	var compact bytes.Buffer
-	for _, part := range gjson.GetManyBytes(r.Body, "tools", "system", "messages") {
-		_ = json.Compact(&compact, []byte(part.Raw))
+func shared[T any](known *sync.Map, seed maphash.Seed, raw string, v *T) error {
+	key := maphash.String(seed, raw)
+	if old, ok := known.Load(key); ok {
+		*v = old.(T)
+		return nil
 	}
-	return compact.Len()
+	err := json.Unmarshal([]byte(raw), v)
+	if err == nil {
+		known.Store(key, *v)
+	}
+	return err
 }
+
+// Size is the bytes of the tools, system prompt and messages as they were sent.
+func (r *Request) Size() int { return r.size }
 
 // ToolNames lists the tools on offer.
 func (r *Request) ToolNames() []string {
