@@ -78,6 +78,8 @@ func pairingFault(messages []Message) error {
 func blocksFault(messages []Message) error {
 	// asked is the history as it stood when the latest reply was asked for.
 	var history, asked digest
+	// Claude Code's own summary is followed by the last reply, thinking and all.
+	carried := strings.Contains(messages[0].Content.String(), "This session is being continued from a previous conversation")
 	for i, m := range messages {
 		if len(m.Content) == 0 && m.Role != "system" {
 			return fmt.Errorf("messages.%d: all messages must have non-empty content", i)
@@ -88,13 +90,13 @@ func blocksFault(messages []Message) error {
 				return fmt.Errorf("messages.%d.content.%d: text content blocks must be non-empty", i, j)
 			case b.Type == "tool_use" && !strings.HasPrefix(string(b.Input), "{"):
 				return fmt.Errorf("messages.%d.content.%d.tool_use.input: Input should be a valid dictionary", i, j)
-			case b.Type == "thinking" && b.Signature != sign(asked, b.Thinking):
+			case b.Type == "thinking" && !carried && b.Signature != sign(asked, b.Thinking):
 				return fmt.Errorf("messages.%d.content.%d: Invalid `signature` in `thinking` block: it, or the history before it, has changed", i, j)
 			}
 			history = history.then(m.spans[j].digest)
 		}
 		if m.Role != "assistant" {
-			asked = history
+			asked, carried = history, carried && (i == 0 || messages[i-1].Role != "assistant")
 		}
 	}
 	return nil

@@ -83,6 +83,7 @@ func TestRefusals(t *testing.T) {
 	hi, marked := text("a", 1, ""), text("a", 1, "5m")
 	thought := "assistant " + strings.Trim(post(t, s, "user "+hi).Get("content").Raw, "[]")
 	const call, result = `{"type":"tool_use","id":"x","name":"T","input":{}}`, `{"type":"tool_result","tool_use_id":"x","content":"r"}`
+	const summary = `user {"type":"text","text":"This session is being continued from a previous conversation."}`
 	refused := 0
 	for _, c := range []struct {
 		want     string
@@ -90,6 +91,8 @@ func TestRefusals(t *testing.T) {
 	}{
 		{"", []string{"user " + marked, thought, "user " + hi}},
 		{"", []string{"user " + hi, "assistant " + call, "assistant " + hi, "user " + result + "," + hi, "system " + hi}},
+		{"", []string{summary, thought, "user " + hi}},
+		{"signature", []string{summary, thought, "user " + hi, thought, "user " + hi}},
 		{"signature", []string{"user " + text("b", 1, ""), thought, "user " + hi}},
 		{"signature", []string{"user " + hi, strings.Replace(thought, `"hm"`, `"ha"`, 1), "user " + hi}},
 		{"without `tool_result`", []string{"user " + hi, "assistant " + call, "user " + hi}},
