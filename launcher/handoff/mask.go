@@ -1,0 +1,73 @@
+package handoff
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+const masked = "[masked]"
+
+// A rule's last group is the secret. Its cues, in lower case, spare a hook from
+// compiling a rule that cannot match.
+type rule struct {
+	cues    string
+	pattern func() *regexp.Regexp
+}
+
+var rules = sync.OnceValue(func() []rule {
+	lazy := func(cues, pattern string) rule {
+		return rule{cues, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
+	}
+	const value = `("[^"\n]+"|'[^'\n]+'|[^\s"'&;,` + "`" + `]+)`
+	const name = `(?:secret|token|passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|credentials?|(?:api|access|private|secret|account|signing|encryption|master)[_-]?key|_key)`
+	const names = "secret token pass pwd credential key"
+	return []rule{
+		lazy("-----begin", `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$))`),
+		lazy("sk- k_live k_test whsec_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox xapp- npm_ pypi- hf_ aiza ya29. sg. dop_v1_",
+			`\b((?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|pypi-|AIza|ya29\.|SG\.|dop_v1_)[\w.-]{15,}\w|(?:npm|hf)_[A-Za-z0-9]{30,})`),
+		lazy("akia asia", `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`),
+		lazy("eyj", `\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),
+		lazy("://", `(://[^\s:/@]*:)([^\s/]+)@`),
+		lazy("hooks.slack.com webhooks", `(hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)([\w/-]+)`),
+		lazy("authorization bearer", `(?i)(authorization["']?\s*[:=]\s*["']?(?:basic|token|bearer) +|bearer +)([\w.~+/=-]{8,})`),
+		lazy("curl", `(\bcurl\b[^\n|;]* (?:-u|--user)[ =]?["']?[^\s:]+:)([^\s"']+)`),
+		lazy("mysql mariadb sshpass", `(\b(?:mysql|mariadb)\w*\b[^\n|;]* -p|\bsshpass -p ?)`+value),
+		lazy(names, `(?i)(`+name+`(?:_\w+)?["']?(?:=|[ \t]+=[ \t]+)|--[\w-]*`+name+` +)`+value),
+		// After a colon comes prose as often as a value, so the value must not be a plain word.
+		lazy(names, `(?i)(`+name+`["'*`+"`"+`]*(?::\**| is)[ \t]*)("[^"\n]+"|'[^'\n]+'|`+"`[^`\n]+`"+`|[^\s,]*[\d!@#$%^+/][^\s,]*|[\w-]{20,})`),
+	}
+})
+
+// Mask hides the keys, tokens and passwords that it recognises in text.
+func Mask(text string) string {
+	lower := strings.ToLower(text)
+	for _, r := range rules() {
+		for cue := range strings.FieldsSeq(r.cues) {
+			if strings.Contains(lower, cue) {
+				text = r.apply(text)
+				break
+			}
+		}
+	}
+	return text
+}
+
+func (r rule) apply(text string) string {
+	var out strings.Builder
+	done := 0
+	for _, at := range r.pattern().FindAllStringSubmatchIndex(text, -1) {
+		from, to := at[len(at)-2], at[len(at)-1]
+		// The name of a variable tells the next session where the secret is kept.
+		if secret := strings.Trim(text[from:to], "\"'`"); !isVariable(secret) {
+			out.WriteString(text[done:from] + masked)
+			done = to
+		}
+	}
+	return out.String() + text[done:]
+}
+
+func isVariable(s string) bool {
+	name, ok := strings.CutPrefix(s, "$")
+	return ok && strings.Trim(name, "{}_ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
+}
