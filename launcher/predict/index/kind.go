@@ -1,0 +1,100 @@
+package index
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Kind is the part that a file plays in its project.
+type Kind uint8
+
+// The kinds. A Skipped file is secret, binary, too large or not a plain file.
+const (
+	Skipped Kind = iota
+	Source
+	Test
+	Prose
+	Config
+	Pipeline
+	Kinds
+)
+
+func (k Kind) String() string {
+	return [...]string{"skipped", "source", "test", "prose", "config", "pipeline"}[k]
+}
+
+// KindOf judges a file by its path.
+func KindOf(file string) Kind {
+	dirs := strings.Split(strings.ToLower(file), "/")
+	base, dirs := dirs[len(dirs)-1], dirs[:len(dirs)-1]
+	under := func(names ...string) bool {
+		return slices.ContainsFunc(dirs, func(dir string) bool { return slices.Contains(names, dir) })
+	}
+	ext := path.Ext(base)
+	_, affix := TestAffix(file)
+	switch {
+	case isSecret(base) || under(".ssh", ".aws", ".gnupg", ".kube", ".secrets"):
+		return Skipped
+	case under("testdata", "fixtures", "__snapshots__"):
+		return Test
+	case slices.Contains([]string{".md", ".mdx", ".rst", ".txt", ".adoc", ".tex", ".org"}, ext) && base != "cmakelists.txt" && !strings.HasPrefix(base, "requirements"):
+		return Prose
+	case under(".github", ".circleci", ".buildkite") || strings.Contains(base, "-ci.") || base == ".cirrus.yml" || base == "jenkinsfile":
+		return Pipeline
+	case affix != "" || under("test", "tests", "testing", "spec", "__tests__", "e2e"):
+		return Test
+	case ext == "" || ext == base || slices.Contains([]string{".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".xml", ".mod", ".sum", ".lock", ".gradle", ".properties", ".txt"}, ext):
+		return Config
+	}
+	return Source
+}
+
+func isSecret(base string) bool {
+	stem, ext := strings.TrimSuffix(base, path.Ext(base)), path.Ext(base)
+	switch ext {
+	case ".example", ".sample", ".template", ".dist":
+		return false
+	case ".env", ".envrc", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".kdbx", ".gpg", ".tfvars", ".tfstate", ".secret", ".secrets",
+		".npmrc", ".pypirc", ".netrc", ".pgpass", ".htpasswd", ".git-credentials", ".dockercfg", ".kubeconfig":
+		return true
+	case "", ".json", ".yaml", ".yml", ".toml", ".ini", ".txt", ".xml", ".csv", ".properties", ".pub":
+		for _, word := range []string{"secret", "credentials", "kubeconfig", "service-account", "service_account", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".tfvars"} {
+			if strings.Contains(stem, word) {
+				return true
+			}
+		}
+	}
+	return strings.HasPrefix(base, ".env.") || strings.Contains(base, ".tfstate.") || base == ".dev.vars"
+}
+
+// TestAffix splits a file's name into what it is about and the pattern that
+// marks it as a test, such as "*_test". The pattern is empty for other files.
+func TestAffix(file string) (name, affix string) {
+	name = path.Base(file)
+	if ext := path.Ext(name); ext != name {
+		name = strings.TrimSuffix(name, ext)
+	}
+	if rest, ok := strings.CutPrefix(name, "test_"); ok {
+		return rest, "test_*"
+	}
+	for _, suffix := range []string{"_test", ".test", "-test", "_tests", "_spec", ".spec", "Test", "Tests", "Spec"} {
+		if rest, ok := strings.CutSuffix(name, suffix); ok && rest != "" {
+			return rest, "*" + suffix
+		}
+	}
+	return name, ""
+}
+
+// Name is what people call a file: its name without test affixes, or its
+// folder's name where the language fixes the file's.
+func Name(file string) string {
+	name, _ := TestAffix(file)
+	switch dir := strings.TrimSuffix(path.Dir(file), "/src"); name {
+	case "index", "mod", "__init__", "lib", "main":
+		if dir != "." && dir != "src" {
+			return path.Base(dir)
+		}
+	}
+	return name
+}

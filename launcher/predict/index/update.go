@@ -1,0 +1,192 @@
+package index
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// Options says how to open an index.
+type Options struct {
+	// Rebuild reads everything again.
+	Rebuild bool
+	// Progress, if set, hears of files as they are read.
+	Progress func(done, all int)
+	// Unsaved, if set, hears why the cache could not be written. The index still works.
+	Unsaved func(error)
+}
+
+// Open returns the index of the project at root, built or brought up to date.
+func Open(root string, o Options) (*Index, error) {
+	if x, err := Stored(root); err == nil {
+		if !o.Rebuild && x.Fresh() {
+			return x, nil
+		}
+		x.Close()
+	}
+	// Without the lock the work is done twice, and no more than that goes wrong.
+	dir := folder(root)
+	_ = os.MkdirAll(dir, 0o700)
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	lock := flock.New(filepath.Join(dir, "lock"))
+	_, _ = lock.TryLockContext(ctx, 10*time.Millisecond)
+	defer func() { _ = lock.Unlock() }()
+
+	old := &Index{}
+	if x, err := Stored(root); err == nil && o.Rebuild {
+		x.Close()
+	} else if err == nil {
+		old = x
+	}
+	x, err := update(root, old, o.Progress)
+	if err != nil {
+		old.Close()
+		return nil, err
+	}
+	if err := x.save(dir, old); err != nil && o.Unsaved != nil {
+		o.Unsaved(err)
+	}
+	return x, nil
+}
+
+// update makes the index of root from old, reading only what has changed. The
+// result shares old's memory, and takes it over.
+func update(root string, old *Index, progress func(done, all int)) (*Index, error) {
+	x := &Index{Summary: old.Summary, paths: old.paths, watched: old.watched, stamps: old.stamps, mapped: old.mapped}
+	x.Root, x.Updated = root, time.Now()
+	var l *listing
+	if !old.listed() {
+		var err error
+		if l, err = list(root); err != nil {
+			return nil, err
+		}
+		x.Head, x.paths, x.watched = l.head, namesOf(l.paths), namesOf(l.watched)
+		x.stamps, _ = stampAll(root, x.watched, x.Updated)
+	}
+	stamps, size := stampAll(root, x.paths, time.Now())
+	if size > MaxText {
+		return nil, tooLarge(root, "2 GiB in files of up to 1 MiB")
+	}
+	var wg sync.WaitGroup
+	wg.Go(func() { x.History = readHistory(root, x.Head, old) })
+
+	// kept gives the new number of each old file that has not changed.
+	kept := slices.Repeat([]int32{-1}, len(old.Files))
+	var todo []int
+	x.Files = make([]File, len(stamps))
+	for i := range x.Files {
+		was := i
+		if l != nil {
+			was = old.paths.find(x.Path(i))
+		}
+		// A file's id depends on the kind of hash, which the length of Head tells.
+		if was >= 0 && same(stamps[i], old.Files[was].stamp) && (len(x.Head) > 40) == (len(old.Head) > 40) {
+			x.Files[i], kept[was] = old.Files[was], int32(i)
+		} else {
+			x.Files[i].stamp, todo = stamps[i], append(todo, i)
+		}
+		if l != nil {
+			x.Files[i].headBlob = shortID(l.headIDs[x.Path(i)])
+		} else {
+			x.Files[i].headBlob = old.Files[i].headBlob
+		}
+	}
+	found := x.scan(todo, func(file int, buf *bytes.Buffer) bool { return readFile(filepath.Join(root, x.Path(file)), buf) }, progress)
+	x.merge(old, kept, found)
+	wg.Wait()
+
+	if x.Head == old.Head && bytes.Equal(x.paths.text, old.paths.text) &&
+		slices.EqualFunc(x.Files, old.Files, func(a, b File) bool { return a.Kind == b.Kind }) {
+		x.links = old.links
+	} else {
+		x.relate()
+	}
+	return x, nil
+}
+
+// merge joins the terms of the files just read to those of the files kept, and
+// makes a new base once the recent ones have grown costly to write.
+func (x *Index) merge(old *Index, kept []int32, found []postings) {
+	x.base, x.baseFile = old.base, slices.Clone(old.baseFile)
+	for i, file := range x.baseFile {
+		if file >= 0 {
+			x.baseFile[i] = kept[file]
+		}
+	}
+	found = append(found, renumber(old.recent, kept))
+	size := 0
+	for _, list := range found {
+		size += len(list)
+	}
+	if x.BaseName != "" && size <= len(old.base)/8 {
+		x.recent = sorted(found...)
+		return
+	}
+	x.base = sorted(append(found, renumber(old.base, x.baseFile))...)
+	x.BaseName, x.baseFile = "terms-"+rand.Text(), make([]int32, len(x.Files))
+	for i := range x.baseFile {
+		x.baseFile[i] = int32(i)
+	}
+}
+
+func renumber(list postings, to []int32) postings {
+	out := make(postings, 0, len(list))
+	for _, p := range list {
+		if from := uint32(p) >> countBits; int(from) < len(to) && to[from] >= 0 {
+			out = append(out, p^uint64(from^uint32(to[from]))<<countBits)
+		}
+	}
+	return out
+}
+
+// save writes what differs from old. The list of files goes last, so that a
+// reader finds either the old index or the new one.
+func (x *Index) save(dir string, old *Index) error {
+	var err error
+	if x.BaseName != old.BaseName {
+		err = save(filepath.Join(dir, x.BaseName), []column{array(&x.base)})
+	}
+	if x.Head != old.Head || old.Root == "" {
+		err = errors.Join(err, save(filepath.Join(dir, x.historyName()), x.History.columns()))
+	}
+	if err != nil {
+		return err
+	}
+	summary, _ := json.Marshal(x.Summary)
+	if err := save(filepath.Join(dir, "files"), x.columns(&summary)); err != nil {
+		return err
+	}
+	entries, _ := os.ReadDir(dir)
+	for _, e := range entries {
+		if !slices.Contains([]string{"files", "lock", x.BaseName, x.historyName()}, e.Name()) {
+			_ = os.Remove(filepath.Join(dir, e.Name()))
+		}
+	}
+	if old.Root == "" {
+		dropOrphans(filepath.Dir(dir))
+	}
+	return nil
+}
+
+// dropOrphans removes the indexes of projects that are gone, as work trees soon are.
+func dropOrphans(all string) {
+	entries, _ := os.ReadDir(all)
+	for _, e := range entries {
+		if x, err := stored(filepath.Join(all, e.Name())); err == nil {
+			if _, err := os.Lstat(x.Root); errors.Is(err, os.ErrNotExist) {
+				_ = os.RemoveAll(filepath.Join(all, e.Name()))
+			}
+			x.Close()
+		}
+	}
+}
