@@ -6,11 +6,14 @@
 package config
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"reflect"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -109,4 +112,13 @@ func format(v reflect.Value) string {
 	n.Style = yaml.FlowStyle
 	text, _ := yaml.Marshal(&n)
 	return string(text[:len(text)-1])
+}
+
+// Template is a config file that explains every key and sets none.
+func Template() []byte {
+	var out bytes.Buffer
+	for _, s := range Default().Settings() {
+		fmt.Fprintf(&out, "# %s\n# %s\n\n", s.Help, strings.TrimSpace(s.Key+": "+s.Value))
+	}
+	return out.Bytes()
 }

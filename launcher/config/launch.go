@@ -7,7 +7,7 @@ type Launch struct {
 	Preset       string `yaml:"preset" env:"PRESET" default:"read-edit" help:"the preset used without --preset"`
 	ClaudeBin    Path   `yaml:"claude_bin" env:"CLAUDE_BIN" help:"the claude to run, in place of the one on PATH"`
 	SystemPrompt string `yaml:"system_prompt" env:"SYSTEM_PROMPT" help:"a system prompt in place of the preset's"`
-	Autocompact  Window `yaml:"autocompact" env:"AUTOCOMPACT" help:"a window in place of the preset's: 100k to 1M, or auto"`
+	Autocompact  Window `yaml:"autocompact" env:"AUTOCOMPACT" help:"a window in place of the preset's: 100k or more, or auto"`
 	Effort       string `yaml:"effort" env:"EFFORT" enum:"low,medium,high,xhigh,max" help:"the effort of every session"`
 	Shell        Path   `yaml:"shell" env:"SHELL" help:"the shell behind the sh tool, in place of $SHELL"`
 	ShTimeoutMS  Count  `yaml:"sh_timeout_ms" env:"SH_TIMEOUT_MS" default:"600000" help:"how long an sh command may run, in milliseconds"`
@@ -26,8 +26,8 @@ func (w *Window) UnmarshalText(text []byte) error {
 	switch {
 	case string(text) == "auto":
 		*w = AutoWindow
-	case n.UnmarshalText(text) != nil || n < 100_000 || n > 1_000_000:
-		return errors.New("write a size from 100k to 1M, such as 200k, or auto")
+	case n.UnmarshalText(text) != nil || n < 100_000:
+		return errors.New("write a size of 100k or more, such as 200k or 200000, or auto")
 	default:
 		*w = Window(n)
 	}

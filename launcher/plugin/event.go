@@ -29,7 +29,7 @@ type Event struct {
 	Config *config.Config
 
 	Interactive bool
-	// Window and Sh are those of Options.
+	// Window is that of Options. Sh reports that the sh tool stands in for Bash.
 	Window int
 	Sh     bool
 	Usage  Usage

@@ -34,8 +34,9 @@ type Options struct {
 	Window int `json:"window"`
 	// Short shortens the descriptions of the built-in tools.
 	Short bool `json:"short"`
-	// Sh puts the sh tool in the place of Bash, under Bash's rules.
-	Sh bool `json:"sh"`
+	// Passes, when set, puts the sh tool in the place of Bash, under Bash's rules.
+	// It is the folder in which the mod tells the server what it has checked.
+	Passes string `json:"passes"`
 }
 
 // Files returns a copy of the plugin, by slash-separated path.

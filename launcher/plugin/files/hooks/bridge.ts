@@ -39,7 +39,7 @@ export async function ask($: EngineInterface, name: string, input: object): Prom
       model,
       ...input,
       hook_event_name: name,
-      claudecut: { root, usage, interactive: known.interactive, window: launch.window, sh: launch.sh },
+      claudecut: { root, usage, interactive: known.interactive, window: launch.window, sh: launch.passes !== '' },
     }
     const answer: Answer = JSON.parse((await runHook($, JSON.stringify(event))) || '{}')
     for (const line of answer.systemMessage?.split('\n') ?? []) $.ui.log(line)

@@ -3,8 +3,8 @@ export type Launch = {
   binary: string
   window: number
   short: boolean
-  sh: boolean
+  passes: string
 }
 
 // Unpacking writes the real values over this line.
-export const launch: Launch = { binary: 'claudecut', window: 0, short: false, sh: false }
+export const launch: Launch = { binary: 'claudecut', window: 0, short: false, passes: '' }

@@ -5,6 +5,7 @@ import { type Answer, ask, known, withContext } from './bridge.ts'
 import { applyGuard, registerGuard, startGuard } from './guard.ts'
 import { launch } from './launch.ts'
 import { applyPrune, registerPrune, startPrune } from './prune.ts'
+import { awaitSh, forgetSh, registerSh } from './sh.ts'
 import { registerTools } from './tools.ts'
 
 async function forward($: EngineInterface, name: string, input: object): Promise<Answer> {
@@ -15,6 +16,7 @@ async function forward($: EngineInterface, name: string, input: object): Promise
 
 export function register(on: On): void {
   if (launch.short) registerTools(on)
+  if (launch.passes) registerSh(on)
   registerGuard(on)
   registerPrune(on)
 
@@ -26,11 +28,13 @@ export function register(on: On): void {
 
   on('classic.SessionStart', async ($, e, next) => {
     known.transcript = e.transcript_path
+    forgetSh()
     const [answer, result] = await Promise.all([forward($, 'SessionStart', e), next(e)])
     return { ...result, additionalContext: withContext(result.additionalContext, answer) }
   })
 
   on('prompt.submit', async ($, e, next) => {
+    if (launch.passes) await awaitSh($)
     const answer = await forward($, 'prompt.submit', e)
     if (answer.reason) return { drop: answer.reason }
     return next(answer.hookSpecificOutput ? { ...e, context: withContext(e.context, answer) } : e)

@@ -1,0 +1,58 @@
+// Puts the sh tool in the place of Bash, and under the user's rules for Bash.
+import type { EngineInterface, On } from 'claude-code'
+import { ask } from './bridge.ts'
+import { launch } from './launch.ts'
+
+const shTool = 'mcp__sh__sh'
+const sh = { settings: '', isGuarded: Promise.resolve(false), isAwaited: false, epoch: 0 }
+
+/** Has the server point out nested rules again, since the history is a new one. */
+export function forgetSh(): void {
+  sh.epoch++
+}
+
+async function shIsListed($: EngineInterface): Promise<boolean> {
+  return (await $.tool.list()).some((tool) => tool.name === shTool)
+}
+
+/** Holds the first prompt until the server is up. If it never is, Bash stays on offer. */
+export async function awaitSh($: EngineInterface): Promise<void> {
+  for (let tries = 0; !sh.isAwaited && tries < 250 && !(await shIsListed($)); tries++) await $.clock.sleep(20)
+  sh.isAwaited = true
+}
+
+/** Whether the binary finds no guard that holds only for Bash. No answer is a no. */
+async function shIsGuarded($: EngineInterface): Promise<boolean> {
+  const [settings, policy] = await Promise.all([$.settings.read(), $.settings.read({ source: 'policy' })])
+  const seen = JSON.stringify({ ...settings, permissions: undefined, policy })
+  if (seen !== sh.settings) {
+    sh.settings = seen
+    sh.isGuarded = ask($, 'sh.settings', { settings, policy }).then((answer) => answer.data?.shIsGuarded === true)
+  }
+  return sh.isGuarded
+}
+
+export function registerSh(on: On): void {
+  // By pattern, because a release without tool.offer refuses a mod that names it.
+  on('tool.*', { for: 'list' }, async ($, e, next) => {
+    if (!next.is('tool.offer', e) || (e.tool !== 'Bash' && e.tool !== shTool)) return next(e)
+    const useSh = (await shIsListed($)) && (await shIsGuarded($))
+    return { isOffered: useSh === (e.tool === shTool), breakPromptCache: true }
+  })
+
+  on('tool.check', { tool: shTool }, async ($, e, next) => {
+    if (!(await shIsGuarded($))) {
+      $.ui.invalidate('tool.offer')
+      return { decision: 'deny', reason: 'sh is off in this session. Use the Bash tool.' }
+    }
+    const { cmd } = e.input as { cmd: string }
+    const [own, bash] = await Promise.all([next(e), $.tool.check({ tool: 'Bash', input: { command: cmd } })])
+    if (bash.decision === 'deny') return { decision: 'deny', reason: bash.reason }
+    if (own.decision === 'deny' && (own.rule || own.hook || bash.decision !== 'allow')) return own
+    const pass = { cmd, cwd: await $.session.cwd(), epoch: sh.epoch }
+    await $.fs.write(`${launch.passes}/${e.tool_use_id}.json`, JSON.stringify(pass))
+    // A rule or a hook of the user's for sh itself can only tighten.
+    if (own.decision === 'ask' && (own.rule || own.hook)) return own
+    return { decision: bash.decision, reason: bash.reason }
+  }).catch(() => ({ decision: 'deny', reason: "The user's rules could not be checked." }))
+}

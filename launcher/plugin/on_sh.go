@@ -1,0 +1,20 @@
+package plugin
+
+import (
+	"claudecut/launcher/claude"
+)
+
+// The settings can gain a guard after the launch: by an edit, by /sandbox, or
+// from an organisation's server. The mod asks again whenever they have changed.
+func init() {
+	on("sh.settings", func(e *Event, a *Answer) error {
+		settings := claude.Settings{{Scope: claude.User, Path: "your settings", JSON: e.Get("settings")}, {Scope: claude.Managed, JSON: e.Get("policy")}}
+		guards := claude.ReadGuards(e.Root, nil, settings, Name)
+		why := settings.BashOnly(guards.Hooks)
+		if why != "" {
+			a.Tellf("using Bash in place of sh: %s", why)
+		}
+		a.Set("shIsGuarded", why == "")
+		return nil
+	})
+}

@@ -1,0 +1,120 @@
+package launcher
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"claudecut/launcher/claude"
+	"claudecut/launcher/plugin"
+	"claudecut/launcher/state"
+	"claudecut/launcher/ui"
+	"claudecut/presets"
+)
+
+// addSettings passes our settings. Of two --settings only the last counts, so
+// the user's is replaced, where it stands, by one that holds both.
+func (b *builder) addSettings() error {
+	merged, secret := b.ownSettings(), b.Preset.File != "" && len(b.Preset.Env) > 0
+	theirs := b.carried()
+	if value := b.Preset.Flags.Last("--settings"); value != "" {
+		theirs = append(theirs, claude.FlagSource("--settings", value))
+	}
+	if len(merged) == 0 && len(theirs) == 0 && !b.open {
+		return nil
+	}
+	required := len(theirs) > 0
+	if b.user.Last("--settings") != "" {
+		// Read already: it may be a pipe.
+		theirs = append(theirs, b.settings[slices.IndexFunc(b.settings, func(s claude.Source) bool { return s.Scope == claude.Flag })])
+	}
+	for _, source := range theirs {
+		if source.Err != nil {
+			hint, _ := ui.Explain(source.Err)
+			return ui.Errorf("cannot read the settings: %w", source.Err).Hint("%s", cmp.Or(hint, "check the path and its permissions"))
+		}
+		merged, secret = claude.Merge(merged, source.Portable()), true
+	}
+	value, err := flagValue(merged, secret)
+	if err != nil && !required {
+		b.notef("going on without the preset's settings: %v", err)
+		return nil
+	} else if err != nil {
+		return err
+	}
+	b.ours["--settings"] = value
+	for i, arg := range slices.Backward(b.user) {
+		if arg.Flag == "--settings" && len(arg.Values) > 0 {
+			b.user[i].Words = []string{"--settings=" + value}
+			return nil
+		}
+	}
+	b.add("--settings", value)
+	return nil
+}
+
+func (b *builder) ownSettings() object {
+	own, env := object{}, object{}
+	if _, err := os.Stat(filepath.Join(claude.ConfigDir(), "skills", plugin.Name, ".claude-plugin")); err == nil {
+		// The copy that setup installed would run beside ours, or in a stock session.
+		own["enabledPlugins"] = object{plugin.Name + "@skills-dir": false}
+	}
+	if b.Preset.Name == presets.Stock {
+		return own
+	}
+	for name, value := range b.Preset.Env {
+		// A variable of the user's wins.
+		if !b.settings.Get("env."+name).Exists() && os.Getenv(name) == "" {
+			env[name] = value
+		}
+	}
+	if b.pluginDir != "" {
+		// A background session keeps its flags, but not its environment.
+		for _, name := range []string{
+			"XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "CLAUDECUT_CONFIG", "CLAUDECUT_PRUNE", "CLAUDECUT_CACHE_TTL",
+			"CLAUDECUT_SHELL", "CLAUDECUT_SH_TIMEOUT_MS", "CLAUDECUT_SH_MAX_OUTPUT",
+		} {
+			if value := os.Getenv(name); value != "" && !b.settings.Get("env."+name).Exists() {
+				env[name] = value
+			}
+		}
+		own["permissions"] = object{"allow": []any{"Read(" + claude.RulePath(state.OutputDir(".")) + "/**)"}}
+		if b.interactive() && !b.settings.Get("statusLine").Exists() {
+			command := ui.Quote(claude.Self(), "statusline")
+			if b.Preset.Window > 0 {
+				command += fmt.Sprintf(" --window=%d", b.Preset.Window)
+			}
+			own["statusLine"] = object{"type": "command", "command": command}
+		}
+	}
+	if len(env) > 0 {
+		own["env"] = env
+	}
+	return own
+}
+
+// carried is what a preset's --restricted would ignore and must not: the user's
+// own settings, less what they allow, and what the project's rules refuse. The
+// project's hooks stay out, since they are the untrusted code's own.
+func (b *builder) carried() claude.Settings {
+	if !b.Preset.Flags.Has("--restricted") {
+		return nil
+	}
+	var kept claude.Settings
+	for _, source := range b.settings {
+		switch source.Scope {
+		case claude.User:
+			kept = append(kept, source.Without("permissions.allow", "permissions.additionalDirectories"))
+		case claude.Project, claude.Local:
+			if source.JSON.Get("hooks").Exists() {
+				b.notef("not running the hooks in %s: restricted mode runs none of a project's code", source.Path)
+			}
+			if source.Err == nil {
+				kept = append(kept, source.Only("permissions.deny", "permissions.ask"))
+			}
+		}
+	}
+	return kept
+}

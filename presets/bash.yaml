@@ -1,0 +1,3 @@
+description: scripts and quick questions
+extend: read-edit
+tools: [Bash]

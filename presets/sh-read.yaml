@@ -1,0 +1,3 @@
+description: sh, with images and PDFs
+extend: sh
+tools: [+Read]

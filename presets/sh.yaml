@@ -1,0 +1,3 @@
+description: the smallest start
+extend: read-edit
+tools: [sh]

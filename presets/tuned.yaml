@@ -1,0 +1,3 @@
+description: everything, with pruning and the guard
+extend: stock
+plugin: on
