@@ -114,9 +114,12 @@ func (s Store) Own(session string) (Handoff, bool) {
 }
 
 // Save stores text as the handoff of by's session, in place of an earlier one.
-// It takes no lock, so that nothing can hold it up.
 func (s Store) Save(by Holder, text string) (Handoff, error) {
 	h := Handoff{Session: by.Session, Folder: s.folder, Time: time.Now(), Text: text, Holder: &by}
+	// A stuck lock is no reason to lose a handoff.
+	if unlock, err := state.Lock(s.dir()); err == nil {
+		defer unlock()
+	}
 	if err := h.record().Save(h); err != nil {
 		return h, err
 	}

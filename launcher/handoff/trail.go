@@ -10,6 +10,8 @@ import (
 type Trail struct {
 	// Wrapping is set from a /wrap until the reply to it.
 	Wrapping bool `json:"wrapping,omitempty"`
+	// Wrapped says that the last turn wrote a handoff.
+	Wrapped bool `json:"wrapped,omitempty"`
 	// Loaded is set while the session holds a handoff that no turn has used.
 	Loaded bool `json:"loaded,omitempty"`
 	// Edited lists files, the latest last.

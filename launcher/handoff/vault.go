@@ -94,10 +94,13 @@ func (n Note) String() string {
 	if n.Trail.Asked != "" {
 		text += "\n## First prompt\n" + code(n.Trail.Asked) + "\n"
 	}
-	if n.Handoff != "" {
-		return text + "\n" + n.Handoff
+	if !n.Trail.Wrapped || n.Handoff == "" {
+		text += "\n## Last reply\n" + code(cmp.Or(n.Trail.Said, "none")) + "\n" + n.Facts.String()
 	}
-	return text + "\n## Last reply\n" + code(n.Trail.Said) + "\n" + n.Facts.String()
+	if n.Handoff != "" {
+		text += "\n" + n.Handoff
+	}
+	return text
 }
 
 // Write adds a dated note, and lists it in our part of the summary.
@@ -116,7 +119,7 @@ func (v Vault) Write(n Note) error {
 	if err := state.WriteUserFile(filepath.Join(v.dir, name), []byte(n.String())); err != nil {
 		return err
 	}
-	about := cmp.Or(Goal(n.Handoff), brief(n.Trail.Asked, 120), brief(n.Trail.Said, 120))
+	about := cmp.Or(Goal(n.Handoff), brief(n.Trail.Asked, 120), "no prompt")
 	entry := fmt.Sprintf("- [%s](%s) %s", n.Time.Format("2006-01-02 15:04"), name, code(about))
 	if next := section(n.Handoff, "next"); next != "" {
 		entry += " Next: " + code(brief(next, 160))

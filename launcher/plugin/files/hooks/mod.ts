@@ -2,7 +2,7 @@
 // An event can be hooked only once, so those that several parts need are here.
 import type { EngineInterface, On } from 'claude-code'
 import { type Answer, ask, known, withContext } from './bridge.ts'
-import { applyGuard, registerGuard, startGuard } from './guard.ts'
+import { applyGuard, registerGuard } from './guard.ts'
 import { launch } from './launch.ts'
 import { applyPrune, registerPrune, startPrune } from './prune.ts'
 import { awaitSh, forgetSh, registerSh } from './sh.ts'
@@ -22,7 +22,7 @@ export function register(on: On): void {
 
   on('session.start', async ($, e, next) => {
     known.interactive = e.isInteractive
-    await Promise.allSettled([startPrune($), startGuard($)])
+    await Promise.allSettled([startPrune($)])
     return next(e)
   })
 

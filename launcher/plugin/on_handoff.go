@@ -1,0 +1,168 @@
+package plugin
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"claudecut/launcher/guard"
+	"claudecut/launcher/handoff"
+	"claudecut/launcher/ui"
+)
+
+func init() {
+	on("SessionStart", loadHandoff)
+	on("SessionStart", loadSummary)
+	on("claudecut:wrap", wrapCommand)
+	on("prompt.submit", trailPrompt)
+	on("PostToolBatch", trailBatch)
+	on("turn.complete", trailTurn)
+	on("SessionEnd", releaseHandoff)
+	on("SessionEnd", writeNote)
+}
+
+func loadHandoff(e *Event, a *Answer) (err error) {
+	store, me := handoff.In(e.Root), handoff.Caller(e.Session)
+	var h *handoff.Handoff
+	switch source := e.Get("source").Str; {
+	case source == "clear":
+		h, err = store.TakeOwn(me)
+	case source == "resume":
+		err = store.Resume(me)
+	case source == "startup" && e.Interactive:
+		h, err = store.Take(me, time.Duration(e.Config.Handoff.MaxAge))
+	}
+	if err != nil {
+		a.Tellf("cannot load a handoff: %v\nclaudecut handoff show prints the newest", err)
+	}
+	if h == nil {
+		return err
+	}
+	age := ui.Span(time.Since(h.Time))
+	a.AddContext(fmt.Sprintf("An earlier session in this folder left this handoff %s ago. It is background: act on it when the user asks.\n\n%s", age, h.Text))
+	a.Tellf("loaded the handoff from %s ago: %s\n/clear starts without it", age, handoff.Goal(h.Text))
+	return amend(handoff.TrailOf(e.Session), func(t *handoff.Trail) { t.Loaded = true })
+}
+
+func loadSummary(e *Event, a *Answer) error {
+	if source := e.Get("source").Str; e.Config.Notes.Vault == "" || source != "startup" && source != "clear" {
+		return nil
+	}
+	vault, err := handoff.OpenVault(string(e.Config.Notes.Vault), e.Root)
+	text, cut := "", false
+	if err == nil {
+		text, cut, err = vault.Summary(int(e.Config.Notes.Max))
+	}
+	if err != nil {
+		hint, _ := ui.Explain(err)
+		a.Tellf("no notes were loaded: %s", strings.TrimSuffix(fmt.Sprintf("%v; %s", err, hint), "; "))
+	}
+	if text == "" {
+		return err
+	}
+	a.AddContext("The user's notes on this project, from " + vault.SummaryPath() + ":\n\n" + text)
+	if cut {
+		a.Tellf("only the first %s bytes of %s were loaded; notes.max sets the cap", ui.Count(e.Config.Notes.Max), vault.SummaryPath())
+	}
+	return nil
+}
+
+func wrapCommand(e *Event, a *Answer) error {
+	if err := amend(handoff.TrailOf(e.Session), func(t *handoff.Trail) { t.Wrapping = true }); err != nil {
+		answerCommand(a, "", ui.Errorf("a handoff could not be stored: %w", err).Hint("make room, or make that folder writable, and /wrap again"))
+	}
+	return nil
+}
+
+func trailPrompt(e *Event, _ *Answer) error {
+	prompt := typedPrompt(e)
+	return amend(handoff.TrailOf(e.Session), func(t *handoff.Trail) {
+		// A /wrap that some hook stopped must not make a handoff of the next reply.
+		if name, _, _ := strings.Cut(prompt, " "); !e.Get("turnId").Exists() && !strings.HasSuffix(name, "wrap") {
+			t.Wrapping = false
+		}
+		if e.Config.Notes.Vault != "" {
+			t.Ask(prompt)
+		}
+	})
+}
+
+func trailBatch(e *Event, _ *Answer) error {
+	calls := e.Get("tool_calls").Array()
+	return amend(handoff.TrailOf(e.Session), func(t *handoff.Trail) {
+		for _, call := range calls {
+			tool, input := call.Get("tool_name").Str, call.Get("tool_input")
+			if command := shellCommand(tool, input); command != "" && e.Agent == "" {
+				t.Command(command, callFailed(call))
+			} else if slices.Contains([]string{"Edit", "Write"}, tool) && strings.Contains(call.Get("tool_response").Raw, " successfully") {
+				file := input.Get("file_path").Str
+				if !filepath.IsAbs(file) {
+					file = filepath.Join(e.Cwd, file)
+				}
+				t.Edit(file)
+			}
+		}
+	})
+}
+
+func trailTurn(e *Event, a *Answer) (err error) {
+	if e.Agent != "" {
+		return nil
+	}
+	trail, _ := handoff.TrailOf(e.Session).Load()
+	store, reply, answered := handoff.In(e.Root), e.Get("answer").Str, e.Get("reason").Str == "answer"
+	if trail.Loaded && answered {
+		err = store.Use(e.Session)
+	}
+	text, titled := handoff.Extract(reply)
+	asked := trail.Wrapping
+	if titled && !asked {
+		session, _ := guard.SessionOf(e.Session).Load()
+		asked = session.Stopped > 0
+	}
+	saved := false
+	if asked && answered && strings.TrimSpace(text) != "" {
+		h, err := store.Save(handoff.Caller(e.Session), handoff.Compose(text, handoff.Gather(e.Root, trail)))
+		if saved = err == nil; saved {
+			a.Tellf("saved handoff %s: /clear goes on from it, and so does the next session in this folder", h.ID())
+		} else {
+			a.Tellf("the handoff was not saved, so copy it before you /clear: %v", err)
+		}
+	} else if trail.Wrapping {
+		a.Tellf("no handoff was saved, since the model gave no reply; /wrap tries again")
+	}
+	return errors.Join(err, amend(handoff.TrailOf(e.Session), func(t *handoff.Trail) {
+		t.Wrapping, t.Wrapped, t.Loaded = false, saved, t.Loaded && !answered
+		if e.Config.Notes.Vault != "" && answered {
+			t.Say(reply)
+		}
+	}))
+}
+
+func releaseHandoff(e *Event, _ *Answer) error {
+	// After a /clear the process keeps the session's own handoff, for the next one.
+	if e.Get("reason").Str == "clear" {
+		return handoff.In(e.Root).Use(e.Session)
+	}
+	return handoff.In(e.Root).Release(e.Session)
+}
+
+func writeNote(e *Event, _ *Answer) error {
+	if e.Config.Notes.Vault == "" {
+		return nil
+	}
+	trail, err := handoff.TrailOf(e.Session).Load()
+	if trail.Asked == "" {
+		return err
+	}
+	vault, err := handoff.OpenVault(string(e.Config.Notes.Vault), e.Root)
+	if err != nil {
+		return err
+	}
+	own, _ := handoff.In(e.Root).Own(e.Session)
+	err = vault.Write(handoff.Note{Session: e.Session, Time: time.Now(), Trail: trail, Facts: handoff.Gather(e.Root, trail), Handoff: own.Text})
+	return errors.Join(err, amend(handoff.TrailOf(e.Session), func(t *handoff.Trail) { t.Asked, t.Said = "", "" }))
+}
