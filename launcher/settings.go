@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"claudecut/launcher/claude"
 	"claudecut/launcher/plugin"
@@ -17,7 +18,7 @@ import (
 // addSettings passes our settings. Of two --settings only the last counts, so
 // the user's is replaced, where it stands, by one that holds both.
 func (b *builder) addSettings() error {
-	merged, secret := b.ownSettings(), b.Preset.File != "" && len(b.Preset.Env) > 0
+	merged, secret := b.ownSettings(), b.Preset.OwnEnv
 	theirs := b.carried()
 	if value := b.Preset.Flags.Last("--settings"); value != "" {
 		theirs = append(theirs, claude.FlagSource("--settings", value))
@@ -81,12 +82,12 @@ func (b *builder) ownSettings() object {
 			}
 		}
 		own["permissions"] = object{"allow": []any{"Read(" + claude.RulePath(state.OutputDir(".")) + "/**)"}}
-		if b.interactive() && !b.settings.Get("statusLine").Exists() {
+		if theirs := b.settings.Get("statusLine"); b.interactive() && (!theirs.Exists() || strings.Contains(theirs.Raw, "skills/"+plugin.Name+"/run")) {
 			command := ui.Quote(claude.Self(), "statusline")
 			if b.Preset.Window > 0 {
 				command += fmt.Sprintf(" --window=%d", b.Preset.Window)
 			}
-			own["statusLine"] = object{"type": "command", "command": command}
+			own["statusLine"] = object{"type": "command", "command": command, "refreshInterval": 15}
 		}
 	}
 	if len(env) > 0 {

@@ -130,5 +130,9 @@ func (b *builder) addTools() {
 			names = append(names, name)
 		}
 	}
+	if _, set := b.Preset.Env["ENABLE_TOOL_SEARCH"]; !set && !tools.Has("ToolSearch") {
+		// With nothing to search with, this only drops a placeholder tool.
+		b.Preset.Env["ENABLE_TOOL_SEARCH"] = "false"
+	}
 	b.add("--tools", strings.Join(names, ","))
 }

@@ -51,7 +51,7 @@ func Serve(ctx context.Context, o Options) error {
 	mcpServer := mcp.NewServer(&mcp.Implementation{Name: "sh", Version: "1"}, nil)
 	mcpServer.AddTool(&mcp.Tool{
 		Name:        "sh",
-		Description: "Runs a shell command, each time in a new shell.",
+		Description: "Runs a command in a new shell.",
 		InputSchema: json.RawMessage(`{"type":"object","properties":{"cmd":{"type":"string"}},"required":["cmd"]}`),
 	}, s.call)
 	if err := mcpServer.Run(ctx, &mcp.StdioTransport{}); err != nil && ctx.Err() == nil {

@@ -41,7 +41,9 @@ type Preset struct {
 	Plugin            bool
 	ShortDescriptions bool
 	Env               map[string]string
-	Flags             claude.Args
+	// OwnEnv reports that a user's file added to Env, which may then hold a secret.
+	OwnEnv bool
+	Flags  claude.Args
 }
 
 type file struct {
@@ -123,7 +125,7 @@ func load(name string, own map[string]string, chain []string, from string) (*Pre
 			return nil, err
 		}
 	}
-	p.Name, p.File = name, path
+	p.Name, p.File, p.OwnEnv = name, path, p.OwnEnv || path != "" && len(f.Env) > 0
 	return p, p.apply(label, &f)
 }
 

@@ -3,9 +3,8 @@ extend: tuned
 tools: [Bash, Read, Edit, Write, ExitPlanMode]
 short_descriptions: on
 system_prompt: >-
-  You are a coding agent. Search first, then read only the lines you need.
-  Make the change asked for, check it, and report briefly.
-  Never run destructive commands, commit or push unless the user asks.
+  You are a coding agent. Search first, then read only what you need. Check your work. Be brief.
+  Never run destructive commands, commit or push unless asked.
 autocompact: 200k
 mcp_servers: []
 env:

@@ -34,3 +34,21 @@ claude_cli() {
 	modules=$(npm_tool "claude-${1:-$pinned_claude}" "@anthropic-ai/claude-code@${1:-$pinned_claude}") || return
 	echo "$modules/@anthropic-ai/claude-code-$(node -p 'process.platform + "-" + process.arch')/claude"
 }
+
+# system_tool NAME prints the path of a program that neither Go nor npm has,
+# and installs it first if need be.
+system_tool() {
+	PATH=$PATH:$tools/$1/bin
+	if ! command -v "$1" >/dev/null; then
+		if command -v micromamba; then
+			micromamba create -q -y -p "$tools/$1" -c conda-forge "$1"
+		elif command -v brew; then
+			brew install "$1"
+		elif [ "$(id -u)" = 0 ]; then
+			apt-get update -qq && apt-get install -y -qq "$1"
+		else
+			sudo apt-get install -y "$1"
+		fi >&2
+	fi
+	command -v "$1"
+}

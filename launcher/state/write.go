@@ -48,6 +48,11 @@ func WriteUserFile(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
 		return err
 	}
+	// Staged among our own files, a write that is killed leaves nothing in a
+	// dotfiles repository. That fails across file systems.
+	if os.MkdirAll(Path(), 0o700) == nil && renameio.WriteFile(target, data, 0o600, renameio.WithTempDir(Path())) == nil {
+		return nil
+	}
 	return renameio.WriteFile(target, data, 0o600, renameio.WithTempDir(filepath.Dir(target)))
 }
 

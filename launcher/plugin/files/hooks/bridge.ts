@@ -15,9 +15,7 @@ export const known = { interactive: false, transcript: '' }
 async function runHook($: EngineInterface, stdin: string): Promise<string> {
   const init = { stdin, timeoutMs: 10_000 }
   // A binary that has moved since this copy was written may still be on PATH.
-  const ran = await $.process
-    .run([launch.binary, 'hook'], init)
-    .catch(() => $.process.run(['claudecut', 'hook'], init))
+  const ran = await $.process.run([launch.binary, 'hook'], init).catch(() => $.process.run(['claudecut', 'hook'], init))
   if (ran.stderr) $.ui.log(ran.stderr, { to: 'debug' })
   return ran.stdout
 }

@@ -48,7 +48,7 @@ export function registerSh(on: On): void {
     const { cmd } = e.input as { cmd: string }
     const [own, bash] = await Promise.all([next(e), $.tool.check({ tool: 'Bash', input: { command: cmd } })])
     if (bash.decision === 'deny') return { decision: 'deny', reason: bash.reason }
-    if (own.decision === 'deny' && (own.rule || own.hook || bash.decision !== 'allow')) return own
+    if (own.decision === 'deny') return own
     const pass = { cmd, cwd: await $.session.cwd(), epoch: sh.epoch }
     await $.fs.write(`${launch.passes}/${e.tool_use_id}.json`, JSON.stringify(pass))
     // A rule or a hook of the user's for sh itself can only tighten.

@@ -2,7 +2,7 @@ import type { On } from 'claude-code'
 
 // Each keeps what the tool's schema does not already say.
 const descriptions: Record<string, string> = {
-  Bash: 'Runs a shell command. The working directory persists.',
+  Bash: 'Runs a command. cd persists.',
   Read: 'Reads a text file, image, PDF or notebook. Text comes with line numbers.',
   Edit: 'Replaces exact, unique text in a file that you have read. Leave out the line numbers.',
   Write: 'Creates a file, or overwrites one that you have read.',
