@@ -7,7 +7,6 @@ import (
 
 	"claudecut/launcher/config"
 	"claudecut/launcher/cost"
-	"claudecut/launcher/transcript"
 	"claudecut/launcher/ui"
 )
 
@@ -24,7 +23,7 @@ func (c *budgetCmd) Run(cfg *config.Config) error {
 	if err != nil {
 		ui.Sayf("the plan's figures are left out until the next session records them: %v", err)
 	}
-	budget := cost.Measure(transcript.Scan(transcript.Roots()), plan, &cfg.Costs, time.Now())
+	budget := cost.Measure(scanTranscripts(), plan, &cfg.Costs, time.Now())
 	return showCosts(budget, &budget.Gaps, c.JSON)
 }
 

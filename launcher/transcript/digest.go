@@ -19,12 +19,13 @@ type File struct {
 	Names []string
 	// Damaged counts the lines that could not be read.
 	Damaged int
+	// Inherited says that the file began as a copy of another session's.
+	Inherited bool
 
 	stamp   stamp
 	session string
 	// began is the first time in the file, and end how far its whole lines reach.
 	began, end int64
-	inherited  bool
 }
 
 // Request is one response's figures. It holds no pointer, so that the cache is
@@ -84,7 +85,7 @@ func (b *builder) digest(f *File) {
 	_, session, main := locate(f.Path)
 	f.Cwd, f.session = cmp.Or(f.Cwd, b.Cwd), cmp.Or(f.session, b.session)
 	f.began = cmp.Or(f.began, b.began.UnixMilli())
-	f.inherited = f.inherited || b.inherited || main && b.session != "" && b.session != session
+	f.Inherited = f.Inherited || b.inherited || main && b.session != "" && b.session != session
 	f.Compactions = append(f.Compactions, b.Compactions...)
 	f.Requests = slices.Grow(f.Requests, len(b.Steps)+len(b.others))
 	f.Results = slices.Grow(f.Results, len(b.Calls))

@@ -119,9 +119,9 @@ func markRepeats(files []*File) {
 	}
 	slices.SortFunc(files, func(a, b *File) int {
 		switch {
-		case a.inherited != b.inherited && a.inherited:
+		case a.Inherited != b.Inherited && a.Inherited:
 			return 1
-		case a.inherited != b.inherited:
+		case a.Inherited != b.Inherited:
 			return -1
 		case a.began != b.began:
 			return cmp.Compare(a.began, b.began)

@@ -1,0 +1,115 @@
+package cost
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"claudecut/launcher/ui"
+)
+
+// cause is a reason for a cost. Each dollar has at most one.
+type cause uint8
+
+const (
+	noCause cause = iota
+	fixedStart
+	toolOutput
+	conversation
+	expired
+	modelChange
+	compaction
+	prune
+	otherMiss
+	subagents
+	causeCount
+)
+
+var causeTexts = [causeCount]struct{ id, title, advice string }{
+	fixedStart:   {"fixed_start", "the fixed start of every request", "claudecut context shows each block of it, and what removes it"},
+	toolOutput:   {"old_tool_output", "old tool output, read again", "claudecut prunes it by default; type /prune after a large read"},
+	conversation: {"old_conversation", "old prompts, replies and edits, read again", "start each new task afresh: /wrap, then /clear"},
+	expired:      {"expired_cache", "a cache that expired during a pause", "type /wrap before a break, and /clear after it"},
+	modelChange:  {"model_change", "a change of model, which empties the cache", "choose the model at the start; /gear changes only the effort"},
+	compaction:   {"compactions", "compactions", "let claudecut prune instead, or /wrap and /clear between tasks"},
+	prune:        {"prunes", "writing the cache again after prunes", "claudecut audit SESSION shows what each prune saved"},
+	otherMiss:    {"other_cache_misses", "other cache misses", "do not change tools, MCP servers or thinking in mid-session"},
+	subagents:    {"subagents", "subagents", "give them a cheaper model, or use a preset that has none"},
+}
+
+// Cause is what one reason cost.
+type Cause struct {
+	ID     string  `json:"id"`
+	Title  string  `json:"title"`
+	USD    float64 `json:"cost_usd"`
+	Advice string  `json:"advice"`
+	// Estimate is false where the dollars are a sum of whole requests.
+	Estimate bool `json:"estimate"`
+	// Tools divides the cost of old tool output, dearest first.
+	Tools []ToolCost `json:"tools,omitempty"`
+}
+
+// ToolCost is what it cost to read one tool's results again.
+type ToolCost struct {
+	Tool string  `json:"tool"`
+	USD  float64 `json:"cost_usd"`
+}
+
+// ledger gathers dollars by cause.
+type ledger struct {
+	dollars [causeCount]float64
+	tools   map[string]float64
+}
+
+// causes lists those that cost anything, dearest first.
+func (l *ledger) causes() []Cause {
+	var tools []ToolCost
+	for tool, usd := range l.tools {
+		tools = append(tools, ToolCost{tool, usd})
+	}
+	slices.SortFunc(tools, func(a, b ToolCost) int { return cmp.Or(cmp.Compare(b.USD, a.USD), cmp.Compare(a.Tool, b.Tool)) })
+	all := []Cause{}
+	for kind := fixedStart; kind < causeCount; kind++ {
+		text := causeTexts[kind]
+		c := Cause{ID: text.id, Title: text.title, USD: l.dollars[kind], Advice: text.advice, Estimate: kind != subagents}
+		if kind == toolOutput {
+			c.Tools = tools
+		}
+		if c.USD > 0 {
+			all = append(all, c)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Cause) int { return cmp.Compare(b.USD, a.USD) })
+	return all
+}
+
+func showCauses(causes []Cause, total float64) string {
+	if len(causes) == 0 {
+		return ""
+	}
+	table := ui.NewTable(">", ">", "")
+	for _, c := range causes[:min(3, len(causes))] {
+		dollars := ui.Dollars(c.USD)
+		if c.Estimate {
+			dollars = "~" + dollars
+		}
+		table.Row(dollars, share(c.USD, total), c.Title)
+		var tools []string
+		for _, t := range c.Tools[:min(3, len(c.Tools))] {
+			tools = append(tools, ui.Clip(t.Tool, 30)+" "+ui.Dollars(t.USD))
+		}
+		if tools != nil {
+			table.Row("", "", "  "+strings.Join(tools, ", "))
+		}
+		table.Row("", "", "  → "+c.Advice)
+	}
+	return "What cost most (~ is an estimate)\n" + table.String()
+}
+
+func share(part, whole float64) string {
+	if whole <= 0 {
+		return ""
+	}
+	return fmt.Sprintf("%.0f%%", 100*part/whole)
+}
