@@ -53,3 +53,12 @@ func (h History) Requests() int {
 	}
 	return h[len(h)-1].Request
 }
+
+// latest is the latest response and all that follows it, which no request has carried yet.
+func (h History) latest() History {
+	i := len(h)
+	for i > 0 && h[i-1].Request == h.Requests() {
+		i--
+	}
+	return h[i:]
+}

@@ -7,9 +7,9 @@ const (
 	recentRequests = 10
 	recentTokens   = 16_000
 	// NoteTokens is about the size of a note.
-	NoteTokens = 30
-	// bulkBytes is the least that an argument must hold to be worth a note.
-	bulkBytes = 300
+	NoteTokens = 24
+	// leastCut is what a block must lose to be worth a file and a look-up.
+	leastCut = 10
 )
 
 // Cut is one block that a prune shrinks.
@@ -18,19 +18,9 @@ type Cut struct {
 	Freed int
 }
 
-// Bulk is how many of the bytes of a call's arguments a note may stand for.
-func Bulk(input map[string]any) (bytes int) {
-	for _, v := range input {
-		if s, ok := v.(string); ok && len(s) >= bulkBytes {
-			bytes += len(s)
-		}
-	}
-	return bytes
-}
-
-// lasting reports whether a tool's calls hold instructions or the user's words,
+// Lasting reports whether a tool's calls hold instructions or the user's words,
 // and not output that can be had again.
-func lasting(tool string) bool {
+func Lasting(tool string) bool {
 	switch tool {
 	case "Skill", "ToolSearch", "AskUserQuestion", "ExitPlanMode", "EnterPlanMode":
 		return true
@@ -38,32 +28,40 @@ func lasting(tool string) bool {
 	return false
 }
 
+// firstRecent is the number of the oldest request whose calls are recent. The
+// reply that ends a turn makes no call, and takes no place among them.
+func (h History) firstRecent() int {
+	latest := h.Requests()
+	if !slices.ContainsFunc(h.latest(), func(b Block) bool { return b.Kind == Result }) {
+		latest--
+	}
+	return latest - recentRequests + 1
+}
+
 // cuts lists what a prune of h takes out, oldest first.
 func (h History) cuts() []Cut {
 	var cuts []Cut
-	latest, room := h.Requests(), recentTokens
-	for i, b := range slices.Backward(h) {
-		freed, recent := 0, b.Request > latest-recentRequests
-		switch {
-		case b.Kind == Thinking:
-			freed = b.Tokens
-		case b.Kind == Text || b.Pinned || lasting(b.Tool):
-		case b.Kind == Input:
-			if !recent {
-				freed = b.Bulk - NoteTokens
+	latest, first, room := h.Requests(), h.firstRecent(), recentTokens
+	// Results have the first claim on the room, and recent inputs get what is left.
+	for _, kind := range []Kind{Thinking, Result, Input} {
+		for i, b := range slices.Backward(h) {
+			size := b.Tokens
+			if kind == Input {
+				size = b.Bulk
 			}
-		case b.Request == latest:
-			// The model has not seen it yet.
-		case recent && b.Tokens <= room:
-			room -= b.Tokens
-		default:
-			freed = b.Tokens - NoteTokens
-		}
-		if freed > 0 {
-			cuts = append(cuts, Cut{i, freed})
+			switch {
+			case b.Kind != kind || size == 0:
+			case kind == Thinking:
+				cuts = append(cuts, Cut{i, size})
+			case b.Pinned || Lasting(b.Tool) || b.Request == latest:
+			case b.Request >= first && size <= room:
+				room -= size
+			case size-NoteTokens >= leastCut:
+				cuts = append(cuts, Cut{i, size - NoteTokens})
+			}
 		}
 	}
-	slices.Reverse(cuts)
+	slices.SortFunc(cuts, func(a, b Cut) int { return a.Index - b.Index })
 	return cuts
 }
 

@@ -6,6 +6,8 @@ import "time"
 type Figures struct {
 	// Context is the size of the coming request, with its system prompt and tools.
 	Context int
+	// Fixed is the size of the system prompt and tools, which stay cached through a prune.
+	Fixed int
 	// Limit is the size at which Claude Code compacts, or 0 if that is not known.
 	Limit int
 	// Lifetime is the cache's as it is billed: 5 minutes or an hour.
@@ -39,15 +41,17 @@ type Plan struct {
 	Freed  int
 	// Summarise says that the window is full and a prune would free too little.
 	Summarise bool
+	// Lacking is how many more tokens a prune must free to repay its rewrite.
+	Lacking int
 }
 
 const (
 	// Claude Code ends a turn that compacts again and again with fewer requests between.
-	spacing = 3
+	spacing = 4
 	// leastFreed keeps a small session whole, since its notes would save nothing.
-	leastFreed = 2_000
+	leastFreed = 1_000
 	// A prune of a full window must free this share of it, or the next is due at once.
-	leastShare = 0.1
+	leastShare = 0.15
 )
 
 // Decide says whether to prune h before the coming request, and what goes.
@@ -56,6 +60,11 @@ func Decide(h History, f Figures) Plan {
 	for _, c := range p.Cuts {
 		p.Freed += c.Freed
 	}
+	// The blocks' sizes may be estimates, where Context is a count.
+	scale := float64(max(f.Context-f.Fixed, 1)) / float64(max(h.Tokens(), 1))
+	p.Freed = int(float64(p.Freed) * scale)
+	lacking := max(f.breakEven(h, p.Freed, scale), leastFreed) - p.Freed
+	midTurn := len(h) > 0 && h[len(h)-1].Kind == Result
 	switch {
 	case f.Asked && p.Freed > 0:
 		p.Reason = Asked
@@ -64,20 +73,21 @@ func Decide(h History, f Figures) Plan {
 			return Plan{Summarise: true}
 		}
 		p.Reason = Full
-	case p.Freed < leastFreed || f.LastPrune > 0 && h.Requests()-f.LastPrune < spacing:
-		return Plan{}
-	case f.Expired:
+	case midTurn && f.LastPrune > 0 && h.Requests()-f.LastPrune < spacing:
+		return Plan{Lacking: lacking}
+	case f.Expired && p.Freed >= leastFreed:
 		p.Reason = Expired
-	case f.repays(h, p.Freed):
+	case lacking <= 0:
 		p.Reason = Repays
 	default:
-		return Plan{}
+		return Plan{Lacking: lacking}
 	}
 	return p
 }
 
-// repays weighs the reads that a prune saves against writing again what was cached.
-func (f Figures) repays(h History, freed int) bool {
+// breakEven is how much a prune must free for the reads that it saves to repay
+// the writing again of what was cached.
+func (f Figures) breakEven(h History, freed int, scale float64) int {
 	horizon, ratio := 20.0, 25.0
 	if f.Lifetime >= time.Hour {
 		horizon, ratio = 32, 40
@@ -85,11 +95,11 @@ func (f Figures) repays(h History, freed int) bool {
 	if f.WriteOverRead > 0 {
 		ratio = f.WriteOverRead
 	}
-	rewritten := f.Context - freed
-	for i := len(h) - 1; i >= 0 && h[i].Request == h.Requests(); i-- {
-		if h[i].Kind != Thinking {
-			rewritten -= h[i].Tokens
+	rewritten := float64(f.Context - f.Fixed - freed)
+	for _, b := range h.latest() {
+		if b.Kind != Thinking {
+			rewritten -= float64(b.Tokens) * scale
 		}
 	}
-	return float64(freed)*horizon >= float64(rewritten)*(ratio-1)
+	return int(rewritten * (ratio - 1) / horizon)
 }

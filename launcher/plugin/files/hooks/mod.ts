@@ -4,7 +4,7 @@ import type { EngineInterface, On } from 'claude-code'
 import { type Answer, ask, known, withContext } from './bridge.ts'
 import { applyGuard, registerGuard } from './guard.ts'
 import { launch } from './launch.ts'
-import { applyPrune, registerPrune, startPrune } from './prune.ts'
+import { applyPrune, followsPrune, registerPrune, startPrune } from './prune.ts'
 import { awaitSh, forgetSh, registerSh } from './sh.ts'
 import { registerTools } from './tools.ts'
 
@@ -28,6 +28,7 @@ export function register(on: On): void {
 
   on('classic.SessionStart', async ($, e, next) => {
     known.transcript = e.transcript_path
+    if (followsPrune(e.source)) return {}
     forgetSh()
     const [answer, result] = await Promise.all([forward($, 'SessionStart', e), next(e)])
     return { ...result, additionalContext: withContext(result.additionalContext, answer) }

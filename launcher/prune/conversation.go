@@ -1,0 +1,125 @@
+package prune
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Sizes are estimated from bytes, and Decide scales them to the API's own count.
+const (
+	bytesPerToken = 4
+	mediaTokens   = 1_500
+	framingTokens = 20 // of a result: its id and brackets
+)
+
+// Conversation is a live session's history: its sizes, and what a prune needs of its content.
+type Conversation struct {
+	History History
+	// parts[i] goes with History[i].
+	parts []part
+}
+
+type part struct {
+	id        string
+	text      string
+	reminders []string
+	input     map[string]any
+	failed    bool
+	// whole marks a result that holds more than can be rebuilt from text.
+	whole bool
+	// thought marks a reply that came with thinking.
+	thought bool
+}
+
+// Read takes a conversation in the form of the Messages API.
+func Read(messages gjson.Result) *Conversation {
+	c, calls := &Conversation{}, map[string]Block{}
+	request := 0
+	for _, m := range messages.Array() {
+		role, blocks := m.Get("role").Str, m.Get("content").Array()
+		// Claude Code's own filler after an interrupted turn shows the model nothing.
+		if role == "assistant" && (len(blocks) != 1 || blocks[0].Get("text").Str != "No response requested.") {
+			request++
+		}
+		start, thought := len(c.History), false
+		for _, raw := range blocks {
+			b, p := readBlock(raw, calls)
+			b.Request, thought = request, thought || b.Kind == Thinking
+			p.thought = thought
+			switch {
+			case b.Kind == Result:
+				c.add(Block{Request: request, Tokens: framingTokens + len(strings.Join(p.reminders, ""))/bytesPerToken}, part{})
+			case role != "assistant" && !stale(strings.TrimPrefix(p.text, reminderOpen[2:])):
+				// What follows results, such as a skill's text, rides on one of them.
+				for i := start; i < len(c.History); i++ {
+					c.History[i].Pinned, c.parts[i].whole = true, true
+				}
+				start = len(c.History)
+			}
+			c.add(b, p)
+		}
+	}
+	return c
+}
+
+func (c *Conversation) add(b Block, p part) {
+	c.History, c.parts = append(c.History, b), append(c.parts, p)
+}
+
+func readBlock(raw gjson.Result, calls map[string]Block) (Block, part) {
+	b := Block{Tokens: len(raw.Raw) / bytesPerToken}
+	switch raw.Get("type").Str {
+	case "thinking", "redacted_thinking":
+		b.Kind = Thinking
+	case "image", "document":
+		b.Tokens = mediaTokens
+	case "tool_use":
+		p := part{id: raw.Get("id").Str}
+		// Numbers stay as they were written.
+		dec := json.NewDecoder(strings.NewReader(raw.Get("input").Raw))
+		dec.UseNumber()
+		_ = dec.Decode(&p.input)
+		b.Kind, b.Tool, b.Bulk = Input, raw.Get("name").Str, Bulk(p.input)/bytesPerToken
+		calls[p.id] = Block{Kind: Result, Tool: b.Tool, Pinned: readsInstructions(b.Tool, p.input)}
+		return b, p
+	case "tool_result":
+		return readResult(raw, calls)
+	}
+	return b, part{text: raw.Get("text").Str}
+}
+
+// readsInstructions reports whether a call looks like the reading of a CLAUDE.md or a skill.
+func readsInstructions(tool string, input map[string]any) bool {
+	if tool == "Edit" || tool == "Write" {
+		return false
+	}
+	return slices.ContainsFunc([]string{"file_path", "command", "cmd"}, func(key string) bool {
+		text, _ := input[key].(string)
+		return len(text) < labelBytes && (strings.HasSuffix(text, "CLAUDE.md") || strings.HasSuffix(text, "SKILL.md"))
+	})
+}
+
+func readResult(raw gjson.Result, calls map[string]Block) (Block, part) {
+	p := part{id: raw.Get("tool_use_id").Str, failed: raw.Get("is_error").Bool()}
+	b, content := calls[p.id], raw.Get("content")
+	b.Kind, p.text = Result, content.Str
+	if content.IsArray() {
+		var texts []string
+		for _, inner := range content.Array() {
+			if inner.Get("type").Str == "text" {
+				texts = append(texts, inner.Get("text").Str)
+			} else {
+				p.whole, b.Tokens = true, b.Tokens+mediaTokens
+			}
+		}
+		p.text = strings.Join(texts, "\n\n")
+	}
+	p.text, p.reminders = splitReminders(p.text)
+	p.whole = p.whole || Lasting(b.Tool) || slices.ContainsFunc(p.reminders, spoken)
+	b.Tokens += len(p.text) / bytesPerToken
+	b.Pinned = b.Pinned || p.whole || isNote(p.text)
+	return b, p
+}

@@ -1,0 +1,125 @@
+package prune
+
+import (
+	"slices"
+	"strings"
+)
+
+// Row is one message as Claude Code hands it to a compaction. Thinking, text and
+// each call are rows of their own.
+type Row struct {
+	Role string `json:"role"`
+	// Text is given for the assistant's rows alone.
+	Text    string   `json:"text"`
+	Calls   []string `json:"calls"`
+	Results []string `json:"results"`
+}
+
+// Rewrite is what a prune changes. It holds no text that stays, so that it is
+// small however long the history is.
+type Rewrite struct {
+	// Whole lists the rows that stand as Claude Code has them, with their images
+	// and all that rides on them. The others are built again from text and calls.
+	Whole []int `json:"whole"`
+	// Inputs and Results hold the new content, by the id of the call.
+	Inputs  map[string]map[string]any `json:"inputs"`
+	Results map[string]string         `json:"results"`
+}
+
+// Rewrite carries out a plan for c.History. save stores one copy and returns its path.
+func (c *Conversation) Rewrite(plan Plan, rows []Row, save func(text string) (string, error)) (*Rewrite, error) {
+	w := &Rewrite{Whole: []int{}, Inputs: map[string]map[string]any{}, Results: map[string]string{}}
+	for _, cut := range plan.Cuts {
+		p, kind := c.parts[cut.Index], c.History[cut.Index].Kind
+		if kind == Thinking {
+			continue
+		}
+		kept, bulk := splitInput(p.input)
+		text := joinBulk(bulk)
+		if kind == Result {
+			text = withReminders(p.text, p.reminders)
+		}
+		path, err := save(text)
+		if err != nil {
+			return nil, err
+		}
+		if kind == Result {
+			w.Results[p.id] = note(len(p.text), p.failed, path)
+		} else {
+			kept[noteKey] = note(len(text), false, path)
+			w.Inputs[p.id] = kept
+		}
+	}
+	rebuilt, replies := c.rebuildResults(w), c.replies()
+	for i, row := range rows {
+		if row.Role == "assistant" && replies.whole(rows, i) ||
+			row.Role != "assistant" && (len(row.Results) == 0 || slices.ContainsFunc(row.Results, func(id string) bool { return !rebuilt[id] })) {
+			w.Whole = append(w.Whole, i)
+		}
+	}
+	return w, nil
+}
+
+// rebuildResults says which results can be built again from text, and adds to w
+// the reminders that those must carry: the latest of each, unless it is stale.
+func (c *Conversation) rebuildResults(w *Rewrite) map[string]bool {
+	rebuilt, carried := map[string]bool{}, map[string]bool{}
+	first := c.History.firstRecent()
+	for i, p := range slices.Backward(c.parts) {
+		if c.History[i].Kind != Result {
+			continue
+		}
+		text, cut := w.Results[p.id]
+		reminders := slices.DeleteFunc(slices.Clone(p.reminders), func(r string) bool {
+			repeat := carried[r]
+			carried[r] = true
+			return repeat || stale(r)
+		})
+		if p.whole || !cut && c.History[i].Request >= first {
+			continue
+		}
+		if !cut {
+			text = p.text
+		}
+		if cut || len(p.reminders) > 0 {
+			w.Results[p.id] = withReminders(text, reminders)
+		}
+		rebuilt[p.id] = true
+	}
+	return rebuilt
+}
+
+func withReminders(output string, reminders []string) string {
+	return strings.Join(append([]string{output}, reminders...), reminderOpen)
+}
+
+// replies says, for each text that the API is sent, whether it came with thinking.
+type replies map[string]bool
+
+func (c *Conversation) replies() replies {
+	r := replies{}
+	for i, p := range c.parts {
+		if c.History[i].Kind == Text {
+			text := strings.TrimSpace(p.text)
+			r[text] = r[text] || p.thought
+		}
+	}
+	return r
+}
+
+// whole reports whether the assistant's row i would lose something by being built
+// again: an error that is only shown would be sent, or a message that rides on it,
+// such as a Stop hook's, would go. A row that may hold thinking never stays whole.
+func (r replies) whole(rows []Row, i int) bool {
+	text := strings.TrimSpace(rows[i].Text)
+	if text == "" || len(rows[i].Calls) > 0 {
+		return false
+	}
+	thought, sent := r[text]
+	if !sent {
+		return strings.HasPrefix(text, "API Error")
+	}
+	carries := i+1 < len(rows) && rows[i+1].Role == "assistant" && len(rows[i+1].Calls) == 0
+	thinkingApart := i > 0 && rows[i-1].Role == "assistant" && rows[i-1].Text == "" && len(rows[i-1].Calls) == 0
+	return carries && (!thought || thinkingApart)
+}
