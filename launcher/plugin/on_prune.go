@@ -9,6 +9,7 @@ import (
 	"claudecut/launcher/cost"
 	"claudecut/launcher/prune"
 	"claudecut/launcher/state"
+	"claudecut/launcher/transcript"
 	"claudecut/launcher/ui"
 )
 
@@ -22,6 +23,7 @@ func init() {
 	on("prune.look", pruneLook)
 	on("session.compact", pruneCompact)
 	on("prune.read", pruneRead)
+	on("SessionEnd", pruneEnd)
 }
 
 func pruneStart(e *Event, _ *Answer) error {
@@ -178,4 +180,13 @@ func pruneRead(e *Event, a *Answer) error {
 		a.Set("allow", true)
 	}
 	return nil
+}
+
+// pruneEnd keeps /rewind working after a resume.
+func pruneEnd(e *Event, _ *Answer) error {
+	s, err := prune.Record(e.Session).Load()
+	if s.Prunes == 0 || e.Transcript == "" {
+		return err
+	}
+	return transcript.CopyCheckpoints(e.Transcript)
 }

@@ -2,7 +2,7 @@
 // the threshold for it. The binary says when, and what the history becomes.
 import type { EngineInterface, On, SessionCompactInput, SessionCompactResult, SessionMessage } from 'claude-code'
 import { type Answer, ask } from './bridge.ts'
-import { expectCopies, registerRedraw, settleCopies } from './redraw.ts'
+import { expectCopies, forgetCopies, registerRedraw } from './redraw.ts'
 
 /** Mirrors prune.Rewrite. */
 type Rewrite = {
@@ -148,14 +148,14 @@ export async function startPrune($: EngineInterface): Promise<void> {
 
 /** Whether a SessionStart follows a prune, which has kept all that its hooks once said. */
 export function followsPrune(source: string): boolean {
-  const fresh = pruning.fresh
+  const follows = pruning.fresh && source === 'compact'
   pruning.fresh = false
-  return fresh && source === 'compact'
+  if (!follows) forgetCopies()
+  return follows
 }
 
 /** Applies this part's share of the answer to an event that all parts hear. */
 export async function applyPrune($: EngineInterface, answer: Answer): Promise<void> {
-  settleCopies()
   if (!answer.data?.look || answer.reason) return
   const { data } = await ask($, 'prune.look', await describeHistory($))
   if (data?.start) await lowerThreshold($, (await $.session.usage()).context.window)

@@ -1,41 +1,62 @@
-// After a prune the terminal would draw the kept history again, under the original.
+// After a prune the full-screen terminal would draw the kept history again, under
+// the original. The other layout clears the screen first, and needs the copy.
 import type { EngineInterface, On, SessionMessage } from 'claude-code'
 
 const redraw: {
-  /** The rows that are copies, by id. */
-  copies: Set<string>
-  /** The first id under which each of the user's messages was drawn. */
-  drawn: Map<string, string>
-  /** The latest prune, until the next request: the ids before it, and how many rows it kept. */
-  prune?: { originals: Set<string | undefined>; kept: number; rows?: Promise<Set<string | undefined>> }
-} = { copies: new Set(), drawn: new Map() }
+  /** Whether a row is a copy, by its id. */
+  isCopy: Map<string | undefined, boolean>
+  /** Prunes whose copies are not all known: the row that those follow, and their number. */
+  prunes: { after: string | undefined; kept: number }[]
+  reading: Promise<void>
+  /** The user's messages as drawn, by id, and the texts of those whose copies are still to come. */
+  typed: Map<string, string>
+  awaited: string[]
+} = { isCopy: new Map(), prunes: [], reading: Promise.resolve(), typed: new Map(), awaited: [] }
 
-export function expectCopies(originals: readonly SessionMessage[], kept: number): void {
-  redraw.prune = { originals: new Set(originals.map((m) => m.handle)), kept }
+/** Notes that `kept` copies are about to follow `rows`. */
+export function expectCopies(rows: readonly SessionMessage[], kept: number): void {
+  redraw.prunes = [...redraw.prunes.slice(-1), { after: rows.at(-1)?.handle, kept }]
+  // A message typed during a turn is no row, so its copy is known by its text alone.
+  for (const row of rows) redraw.typed.delete(row.handle ?? '')
+  redraw.awaited = [...redraw.typed.values()]
 }
 
-export function settleCopies(): void {
-  redraw.prune = undefined
+/** Forgets the rows that a summary or another session has replaced. */
+export function forgetCopies(): void {
+  redraw.prunes = []
+  redraw.awaited = []
+  redraw.typed.clear()
 }
 
-async function isCopy($: EngineInterface, id: string, userText: string | undefined): Promise<boolean> {
-  const first = userText === undefined ? id : (redraw.drawn.get(userText) ?? id)
-  if (userText !== undefined) redraw.drawn.set(userText, first)
-  const prune = redraw.prune
-  if (prune && !prune.originals.has(id)) {
-    prune.rows ??= $.session.messages({ last: 4096 }).then((rows) => {
-      for (const row of rows.slice(0, prune.kept)) if (row.uuid) redraw.copies.add(row.uuid)
-      return new Set(rows.map((row) => row.uuid))
-    })
-    // A message typed during a turn is no row, and is known by its text alone.
-    if (!(await prune.rows).has(id) && first !== id) redraw.copies.add(id)
+async function findCopies($: EngineInterface, id: string): Promise<void> {
+  if (redraw.isCopy.has(id) || redraw.prunes.length === 0) return
+  const ids = (await $.session.messages({ last: 4096 })).map((row) => row.uuid)
+  for (const known of ids) if (!redraw.isCopy.has(known)) redraw.isCopy.set(known, false)
+  redraw.prunes = redraw.prunes.filter(({ after, kept }) => {
+    const start = ids.indexOf(after) + 1
+    const copies = start ? ids.slice(start, start + kept) : []
+    for (const copy of copies) redraw.isCopy.set(copy, true)
+    return copies.length < kept
+  })
+}
+
+async function isCopy($: EngineInterface, id: string, typed: string | undefined): Promise<boolean> {
+  // One read answers for all the rows that are drawn together.
+  redraw.reading = redraw.reading.then(() => findCopies($, id)).catch(forgetCopies)
+  await redraw.reading
+  if (typed !== undefined && id !== 'placeholder' && !redraw.isCopy.has(id)) {
+    const awaited = redraw.awaited.indexOf(typed)
+    redraw.isCopy.set(id, awaited >= 0)
+    if (awaited >= 0) redraw.awaited.splice(awaited, 1)
+    else redraw.typed.set(id, typed)
   }
-  return redraw.copies.has(id)
+  return redraw.isCopy.get(id) ?? false
 }
 
 export function registerRedraw(on: On): void {
   on('ui.render', { component: ['UserMessage', 'AssistantMessage'] }, async ($, e, next) => {
-    if (!(await isCopy($, e.requestId, e.component === 'UserMessage' ? e.props.text : undefined))) return next(e)
+    const typed = e.component === 'UserMessage' ? e.props.text : undefined
+    if (!e.viewport?.isFullscreen || !(await isCopy($, e.requestId, typed))) return next(e)
     return { type: 'Box', props: {}, children: [] }
   })
 }
