@@ -9,6 +9,9 @@ import (
 	"strings"
 )
 
+// SummaryOpening starts the message that holds a summary made by Claude Code.
+const SummaryOpening = "This session is being continued from a previous conversation"
+
 const (
 	maxMarks = 4
 	window   = 1_000_000
@@ -79,7 +82,7 @@ func blocksFault(messages []Message) error {
 	// asked is the history as it stood when the latest reply was asked for.
 	var history, asked digest
 	// Claude Code's own summary is followed by the last reply, thinking and all.
-	carried := strings.Contains(messages[0].Content.String(), "This session is being continued from a previous conversation")
+	carried := strings.Contains(messages[0].Content.String(), SummaryOpening)
 	for i, m := range messages {
 		if len(m.Content) == 0 && m.Role != "system" {
 			return fmt.Errorf("messages.%d: all messages must have non-empty content", i)

@@ -1,0 +1,146 @@
+package bench
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"claudecut/bench/clitest"
+	"claudecut/bench/standin"
+	"claudecut/launcher/cost"
+	"claudecut/launcher/ui"
+	"claudecut/presets"
+)
+
+var lifetimes = []time.Duration{standin.ShortLife, standin.LongLife}
+
+func testRig(t testing.TB, lifetime time.Duration) Rig {
+	t.Helper()
+	s := clitest.New(t, standin.Script())
+	s.NeedMods()
+	price, _ := cost.Prices(nil).For("claude-opus-5-6")
+	return Rig{Self: s.Bin, Claude: s.Claude, Model: "opus", Effort: "medium", Price: price, Lifetime: lifetime}
+}
+
+func testArms(t testing.TB, names ...string) []Arm {
+	t.Helper()
+	arms, err := Arms(names...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return arms
+}
+
+func TestMain(m *testing.M) {
+	// Arms must not find the presets of whoever runs the tests.
+	_ = os.Setenv("XDG_CONFIG_HOME", os.DevNull)
+	m.Run()
+}
+
+// realScripts is the recorded sessions of 100 requests and more.
+func realScripts(t testing.TB) []Script {
+	t.Helper()
+	dir := os.Getenv("CLAUDECUT_TEST_TRANSCRIPTS")
+	if dir == "" {
+		t.Skip("needs real transcripts: set CLAUDECUT_TEST_TRANSCRIPTS to a Claude Code config folder")
+	}
+	paths, _ := filepath.Glob(filepath.Join(dir, "projects", "*", "*.jsonl"))
+	scripts := Record(paths, longSession).Scripts
+	if len(scripts) == 0 {
+		t.Fatalf("%s has no session of %d requests", dir, longSession)
+	}
+	return scripts
+}
+
+func compare(t testing.TB, run Runner, scripts []Script, arms []Arm) []Comparison {
+	t.Helper()
+	all, err := Compare(t.Context(), run, scripts, arms)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return all
+}
+
+// holdEstimate plays the scripts, and fails unless each arm's estimate is within 5%.
+func holdEstimate(t *testing.T, rig Rig, scripts []Script, arms []Arm) []Row {
+	t.Helper()
+	played, estimated := Sum("", compare(t, rig.Play, scripts, arms)), Sum("", compare(t, rig.Estimate, scripts, arms))
+	for i, row := range played.Rows {
+		t.Logf("played    %+v\nestimated %+v", row, estimated.Rows[i])
+		if off := estimated.Rows[i].Dollars/row.Dollars - 1; math.Abs(off) > 0.05 || row.Refused > 0 {
+			t.Errorf("%s: the estimate is off by %.1f%%, with %d requests refused", row.Arm, 100*off, row.Refused)
+		}
+	}
+	return played.Rows
+}
+
+// heavy is a short session with large results, which soon fills the window.
+func heavy() Script {
+	s := sample("heavy", 60, 3)
+	for _, step := range s.Steps {
+		for i, c := range step.Calls {
+			if c.Tool == toolRead || c.Tool == toolShell {
+				step.Calls[i].Result = min(maxResult, c.Result*8)
+			}
+		}
+	}
+	return s
+}
+
+func TestEstimateAgreesWithTheCLI(t *testing.T) {
+	t.Parallel()
+	arms := testArms(t, Baseline.Name, presets.Stock, flagsOnly, presets.Default, presets.Sh)
+	rows := holdEstimate(t, testRig(t, standin.ShortLife), []Script{heavy()}, arms)
+	if baseline, pruned := rows[0], rows[3]; baseline.Summaries == 0 || pruned.Summaries > 0 || pruned.Prunes == 0 || pruned.Dollars > baseline.Dollars {
+		t.Errorf("the baseline should summarise, and pruning should spare that:\n%+v\n%+v", baseline, pruned)
+	}
+	holdEstimate(t, testRig(t, standin.LongLife), []Script{sample("usual", 70, 2)}, arms[3:4])
+}
+
+func TestEstimateAgreesOnRealSessions(t *testing.T) {
+	t.Parallel()
+	scripts := realScripts(t)
+	slices.SortFunc(scripts, func(a, b Script) int { return a.Requests - b.Requests })
+	for _, lifetime := range lifetimes {
+		holdEstimate(t, testRig(t, lifetime), scripts[:min(3, len(scripts))], testArms(t, presets.Default))
+	}
+}
+
+// BenchmarkRealSessions gives the figures in docs/bench.md. Pick a part of it
+// with -bench RealSessions/cli/1h, or take every nth session with CLAUDECUT_TEST_EVERY.
+func BenchmarkRealSessions(b *testing.B) {
+	every, _ := strconv.Atoi(os.Getenv("CLAUDECUT_TEST_EVERY"))
+	var scripts []Script
+	for chunk := range slices.Chunk(realScripts(b), max(every, 1)) {
+		scripts = append(scripts, chunk[0])
+	}
+	arms := testArms(b, Baseline.Name, presets.Default)
+	for _, how := range []string{"estimate", "cli"} {
+		for _, lifetime := range lifetimes {
+			b.Run(how+"/"+ui.Span(lifetime), func(b *testing.B) {
+				rig := testRig(b, lifetime)
+				run := map[string]Runner{"estimate": rig.Estimate, "cli": rig.Play}[how]
+				var all []Comparison
+				for b.Loop() {
+					all = compare(b, run, scripts, arms)
+				}
+				var ratios []float64
+				for _, c := range all {
+					ratios = append(ratios, c.Rows[0].Dollars/c.Rows[1].Dollars)
+				}
+				slices.Sort(ratios)
+				sum := Sum("", all)
+				fmt.Printf("\n%d sessions, each from %.2f to %.2f times cheaper, median %.2f\n", len(all), ratios[0], ratios[len(all)-1], ratios[len(all)/2])
+				for _, row := range sum.Rows {
+					fmt.Printf("%-10s %+v\n", row.Arm, row.Result)
+				}
+				b.ReportMetric(sum.Rows[0].Dollars/sum.Rows[1].Dollars, "times-cheaper")
+			})
+		}
+	}
+}

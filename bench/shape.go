@@ -1,0 +1,53 @@
+package bench
+
+import (
+	"slices"
+
+	"claudecut/presets"
+)
+
+// shape is what an estimate needs to know of an arm.
+type shape struct {
+	// fixed is the bytes of the tools and the system prompt, and notes those that
+	// Claude Code adds to the first prompt.
+	fixed, notes int
+	// limit is the tokens at which Claude Code compacts.
+	limit int
+	tools []string
+}
+
+const (
+	largestWindow = 1_000_000
+	// reserve is how far short of the window Claude Code compacts.
+	reserve = 33_000
+)
+
+// shape has the bytes of an empty project, as `claudecut context` finds them
+// with the tested Claude Code.
+func (arm Arm) shape() shape {
+	p := arm.Preset
+	if p == nil {
+		return shape{fixed: 230, notes: 1_400, limit: 200_000 - reserve}
+	}
+	s := shape{fixed: 60 + len(p.SystemPrompt), notes: 900, limit: largestWindow - reserve}
+	if p.Window > 0 {
+		s.limit = int(p.Window) - reserve
+	}
+	if p.SystemPrompt == "" {
+		s.fixed += 7_000
+	}
+	s.tools = slices.DeleteFunc([]string{toolShell, toolRead, toolEdit, toolWrite}, func(tool string) bool { return !p.Tools.Has(tool) })
+	perTool := 2_000
+	if p.ShortDescriptions {
+		perTool = 800
+	}
+	switch {
+	case p.Tools.All:
+		s.fixed, s.notes = s.fixed+30_000, 10_000
+	case p.Tools.Has(presets.Sh):
+		s.fixed += 150 + perTool*(len(p.Tools.Names)-1)
+	default:
+		s.fixed += perTool * len(p.Tools.Names)
+	}
+	return s
+}

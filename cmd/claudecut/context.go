@@ -1,0 +1,48 @@
+package main
+
+import (
+	"cmp"
+	"os"
+
+	"claudecut/bench"
+	"claudecut/launcher/config"
+	"claudecut/launcher/ui"
+	"claudecut/presets"
+)
+
+func init() {
+	verbs["context"] = verb{groupSee, "what a session here costs before the first word", &contextCmd{}}
+}
+
+type contextCmd struct {
+	Preset string `placeholder:"NAME" help:"The preset to set beside stock, in place of the configured one."`
+	Yes    bool   `short:"y" help:"Do not ask before running the hooks of a project that you have not trusted."`
+	JSON   bool   `help:"Print JSON."`
+}
+
+func (c *contextCmd) Run(cfg *config.Config) error {
+	arms, err := bench.Arms(presets.Stock, cmp.Or(c.Preset, cfg.Preset))
+	if err != nil {
+		return err
+	}
+	rig, err := findRig(cfg)
+	if err != nil {
+		return err
+	}
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	if !c.Yes && ui.IsTerminal(os.Stdin) && bench.RunsUntrusted(dir) {
+		if ok, err := ui.Confirm("You have not trusted this folder in Claude Code. Run its hooks and MCP servers, as claude -p would?"); !ok {
+			return cmp.Or(err, error(ui.Errorf("nothing was run")))
+		}
+	}
+	ctx, stop := interruptible()
+	defer stop()
+	report, err := rig.Context(ctx, dir, arms[0], arms[len(arms)-1])
+	if err != nil {
+		return err
+	}
+	return printBench(report, c.JSON)
+}
