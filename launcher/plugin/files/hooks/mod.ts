@@ -4,6 +4,7 @@ import type { EngineInterface, On } from 'claude-code'
 import { type Answer, ask, known, withContext } from './bridge.ts'
 import { applyGuard, registerGuard } from './guard.ts'
 import { launch } from './launch.ts'
+import { registerPin } from './pin.ts'
 import { applyPrune, followsPrune, registerPrune, startPrune } from './prune.ts'
 import { awaitSh, forgetSh, registerSh } from './sh.ts'
 import { registerTools } from './tools.ts'
@@ -18,6 +19,7 @@ export function register(on: On): void {
   if (launch.short) registerTools(on)
   if (launch.passes) registerSh(on)
   registerGuard(on)
+  registerPin(on)
   registerPrune(on)
 
   on('session.start', async ($, e, next) => {

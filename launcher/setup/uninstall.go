@@ -1,0 +1,93 @@
+package setup
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+
+	"claudecut/launcher/plugin"
+	"claudecut/launcher/state"
+)
+
+// Uninstall plans to undo Install. keepSkills leaves the plugin's skills as a
+// folder of their own, and purge also deletes all of claudecut's folders.
+func Uninstall(keepSkills, purge bool) (*Plan, error) {
+	in, err := loadInstallation()
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{}
+	if in.Stage != "" {
+		in.Stage = removing
+		p.then(func() error { return installRecord().Save(in) })
+	}
+	err = errors.Join(
+		p.edit(addition{settingsFile, nil, removeStatusLine}, in.Originals),
+		p.edit(addition{rulesFile, nil, removeRules}, in.Originals),
+		p.unlinkPlugin(keepSkills, in.Stage != ""),
+	)
+	if err != nil {
+		return nil, err
+	}
+	p.then(func() error {
+		// A folder that holds something by now is the user's, and stays.
+		for _, dir := range in.Folders {
+			_ = unix.Rmdir(dir)
+		}
+		return nil
+	})
+	p.removeAll(installPath(""), "the installed plugin")
+	if purge {
+		p.purge()
+	}
+	return p, nil
+}
+
+func (p *Plan) unlinkPlugin(keepSkills, recorded bool) error {
+	link := plugin.InstalledDir()
+	switch found := occupant(); {
+	case keepSkills && (found == ourLink || found == nothing && recorded):
+		skills := tree{}
+		for name, data := range (plugin.Copy{}).Files() {
+			skills[name] = leaf{string(data), plainMode}
+		}
+		p.showf("write %s (the skills alone)", link)
+		p.then(func() error { return skills.replace(link) })
+	case found == ourLink:
+		p.showf("remove %s", link)
+		p.then(func() error { return os.Remove(link) })
+	case found == keptSkills && !keepSkills:
+		p.removeKeptSkills()
+	default:
+		return nil
+	}
+	return writable(physical(filepath.Dir(link)))
+}
+
+// purge follows no link, so a config that is linked from dotfiles stays there.
+func (p *Plan) purge() {
+	others, _ := os.ReadDir(state.Path("installed"))
+	for _, other := range others {
+		if other.Name() != configKey() {
+			p.notef("setup was also run for another CLAUDE_CONFIG_DIR, which loses the plugin; uninstall there first to get its files back")
+			break
+		}
+	}
+	p.removeAll(state.ConfigPath(), "your config, presets and list of skills")
+	p.removeAll(state.CachePath(), "the cache")
+	// Taking the lock makes the state folder, so it goes even if it is not there yet.
+	if !exists(state.Path()) {
+		p.then(func() error { return os.RemoveAll(state.Path()) })
+	}
+	p.removeAll(state.Path(), "handoff notes, all that was learned, backups, and pruned output, which resumed sessions can then no longer read back")
+	p.then(func() error { p.Backups = ""; return nil })
+}
+
+func (p *Plan) removeAll(dir, what string) {
+	if exists(dir) {
+		p.showf("delete %s (%s)", dir, what)
+		p.then(func() error { return os.RemoveAll(dir) })
+	}
+}
