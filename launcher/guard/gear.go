@@ -46,7 +46,9 @@ func (g *Guard) Arm(level string) string {
 	return fmt.Sprintf("your next prompt runs at %s effort%s", level, g.shiftPrice())
 }
 
-func (g *Guard) noEffort() string { return g.Model + " has no effort setting, so the gear does nothing" }
+func (g *Guard) noEffort() string {
+	return g.Model + " has no effort setting, so the gear does nothing"
+}
 
 // Shift picks the gear of the turn that prompt starts, or none.
 func (g *Guard) Shift(prompt string) {

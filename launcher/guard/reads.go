@@ -39,8 +39,8 @@ func (g *Guard) Read(files []File) {
 	if len(large) > 0 {
 		f := large[0]
 		g.add(Verdict{Kind: "refusal", Reason: "read", Refuse: fmt.Sprintf(
-			"%s is %s bytes, about %s tokens that every later request pays for. Search it (grep -n), then read only the lines you need "+
-				"(sed -n, or offset and limit). If you need all of it, repeat this call and it will run.", f.Path, ui.Count(f.Size), ui.Tokens(f.Size/4))})
+			"%s is %s bytes, and every later request pays for what you read. Search it (grep -n), then read only the lines you need "+
+				"(sed -n, or offset and limit). If you need all of it, repeat this call and it will run.", f.Path, ui.Count(f.Size))})
 	}
 }
 

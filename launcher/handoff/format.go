@@ -41,7 +41,7 @@ func heading(line string) (title string, ok bool) {
 // Compose makes a handoff of the model's text and our facts, masked and capped.
 func Compose(text string, facts Facts) string {
 	// Masking comes first, or a cut could leave half a secret that no rule knows.
-	text = strings.TrimSpace(Mask(head(text, 16*MaxText)))
+	text = strings.TrimSpace(Mask(text))
 	if len(text) > MaxText {
 		// The middle goes, since the goal is at the start and the next step at the end.
 		const gap = "\n[cut to fit]\n"

@@ -20,7 +20,7 @@ var rules = sync.OnceValue(func() []rule {
 		return rule{cues, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
 	}
 	const value = `("[^"\n]+"|'[^'\n]+'|[^\s"'&;,` + "`" + `]+)`
-	const name = `(?:secret|token|passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|credentials?|(?:api|access|private|secret|account|signing|encryption|master)[_-]?key|_key)`
+	const name = `(?:secret|token|passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|credentials?|(?:api|access|private|secret|account|signing|encryption|master)[_-]?key|(?-i:_KEY))`
 	const names = "secret token pass pwd credential key"
 	return []rule{
 		lazy("-----begin", `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$))`),
@@ -33,7 +33,7 @@ var rules = sync.OnceValue(func() []rule {
 		lazy("authorization bearer", `(?i)(authorization["']?\s*[:=]\s*["']?(?:basic|token|bearer) +|bearer +)([\w.~+/=-]{8,})`),
 		lazy("curl", `(\bcurl\b[^\n|;]* (?:-u|--user)[ =]?["']?[^\s:]+:)([^\s"']+)`),
 		lazy("mysql mariadb sshpass", `(\b(?:mysql|mariadb)\w*\b[^\n|;]* -p|\bsshpass -p ?)`+value),
-		lazy(names, `(?i)(`+name+`(?:_\w+)?["']?(?:=|[ \t]+=[ \t]+)|--[\w-]*`+name+` +)`+value),
+		lazy(names, `(?i)(`+name+`(?-i:_[A-Z\d_]+)?["']?(?:=|[ \t]+=[ \t]+)|--[\w-]*`+name+` +)`+value),
 		// After a colon comes prose as often as a value, so the value must not be a plain word.
 		lazy(names, `(?i)(`+name+`["'*`+"`"+`]*(?::\**| is)[ \t]*)("[^"\n]+"|'[^'\n]+'|`+"`[^`\n]+`"+`|[^\s,]*[\d!@#$%^+/][^\s,]*|[\w-]{20,})`),
 	}
