@@ -93,5 +93,5 @@ func (g *Guard) Compact(manual bool) {
 		g.add(Verdict{Kind: "refusal", Reason: "compact", Refuse: "/wrap, then /clear, starts smaller than a summary does. To compact anyway, run /compact again"})
 		return
 	}
-	s.Near, s.Reached, s.Stopped, s.Instruction = 0, 0, 0, ""
+	s.Near, s.Reached, s.Stopped, s.Cold, s.Instruction = 0, 0, 0, 0, ""
 }

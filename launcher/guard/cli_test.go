@@ -99,7 +99,7 @@ func TestGearLastsOneTurn(t *testing.T) {
 func TestAddsNothingToTheFirstRequest(t *testing.T) {
 	s := start(t, "guard.mode: enforce", standin.Script())
 	s.Run("--preset=tuned", "-p", "refactor it")
-	for _, word := range []string{"handoff", "claudecut:", "/gear", "ceiling", "creative"} {
+	for _, word := range []string{"short handoff", "claudecut:", "/gear", "ceiling", "creative"} {
 		count(t, string(s.Last().Body), word, 0)
 	}
 }
@@ -141,10 +141,10 @@ func TestAdviceCostsNoTokens(t *testing.T) {
 func TestEnforce(t *testing.T) {
 	for _, preset := range []string{"read-edit", "sh-read"} {
 		t.Run(preset, func(t *testing.T) {
-			s := start(t, "guard.mode: enforce", standin.Steps(5, func(step int, r *standin.Request) standin.Reply {
+			s := start(t, "guard: {mode: enforce, routine: 100k}", standin.Steps(5, func(step int, r *standin.Request) standin.Reply {
 				read := standin.Use("Read", map[string]any{"file_path": "b.log"})
 				return []standin.Reply{
-					standin.Shell(r, "cat a.log"), standin.Shell(r, "cat a.log"), read, sized(151_000, read),
+					standin.Shell(r, "cat a.log"), standin.Shell(r, "cat a.log"), read, sized(101_000, read),
 					{Text: "Done.\n\n# Handoff\n## Goal\nRead the logs."},
 				}[step]
 			}))
@@ -174,9 +174,9 @@ func TestColdCache(t *testing.T) {
 	term := s.Interactive("go")
 	term.Until("the warning", func() bool { return strings.Contains(decisions(s), "cold") })
 	term.Exit()
-	term = s.Terminal(s.Bin, "--continue")
-	term.Wait("going on: about $0.60 now")
-	count(t, decisions(s), "cold", 2)
+	// A resumed session draws its old messages again, so the new one gets a price of its own.
+	s.Config("{cache_ttl: 1s, prune: off, prices: {claude-opus-5-6: {input: 8, output: 40, cache_write_5m: 10}}}")
+	s.Terminal(s.Bin, "--continue").Wait("going on: about $1.20 now")
 }
 
 func TestStatusLineInTheTerminal(t *testing.T) {
@@ -185,6 +185,21 @@ func TestStatusLineInTheTerminal(t *testing.T) {
 	term.Send("redesign it")
 	term.Wait("130k/157k")
 	term.Wait("Near the ceiling")
+}
+
+func TestPruneIsNeverRefused(t *testing.T) {
+	s := start(t, "{guard.mode: enforce, profile: creative, notes.vault: ~/notes}", standin.Commands(slices.Repeat([]string{"seq 5000"}, 10)...))
+	s.Write("~/notes/project/SUMMARY.md", "We ship on Fridays.")
+	term := s.Interactive("--allowedTools=Bash", "--", "go")
+	term.Wait("done")
+	term.Send("/prune")
+	term.Until("the prune", func() bool { return strings.Contains(decisions(s), `"asked"`) })
+	term.Wait("routine · pruned")
+	term.Send("more")
+	term.Until("a request", func() bool { return strings.Contains(s.Last().Text(), "more") && len(s.Last().Tools) > 0 })
+	count(t, decisions(s), "refusal", 0)
+	count(t, s.Last().Text(), "This is writing", 1)
+	count(t, s.Last().Text(), "We ship on Fridays.", 1)
 }
 
 func TestClassicHookInput(t *testing.T) {

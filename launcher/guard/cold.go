@@ -12,17 +12,19 @@ const (
 	freshSize   = 5_000
 )
 
-// Large reports whether the context is worth a warning when its cache goes cold.
-func (g *Guard) Large() bool {
-	return !g.silent() && g.Context > 0 && g.Context >= int(g.Guard.Cold)
+// AwaitsCold reports whether to warn when the open session's cache expires. People
+// pause often, so a second warning waits until the context has grown as much again.
+func (g *Guard) AwaitsCold() bool {
+	return !g.silent() && g.Context-g.Session.Cold >= int(g.Guard.Cold)
 }
 
 // Cold warns that the cache has expired, with the price of going on beside that
 // of a handoff. To write one, the model must read the cold context too.
 func (g *Guard) Cold(haveHandoff, pruning bool) {
-	if !g.Large() {
+	if g.silent() || g.Context < max(1, int(g.Guard.Cold)) {
 		return
 	}
+	g.Session.Cold = g.Context
 	r, context := g.Rates, float64(g.Context)
 	on, fresh := "going on writes all of it to the cache again", "/clear loads this session's handoff, and starts small"
 	if !haveHandoff {

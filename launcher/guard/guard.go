@@ -16,6 +16,8 @@ type Session struct {
 	Near    int `json:"near,omitempty"`
 	Reached int `json:"reached,omitempty"`
 	Stopped int `json:"stopped,omitempty"`
+	// Cold is the context at the last warning of a cold cache.
+	Cold int `json:"cold,omitempty"`
 	// Failures counts a run of failing calls, of which Failing was the last tool.
 	Failures int    `json:"failures,omitempty"`
 	Failing  string `json:"failing,omitempty"`

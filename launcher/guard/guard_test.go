@@ -164,6 +164,7 @@ func TestColdPrices(t *testing.T) {
 	g.Cold(true, false)
 	g.Rates = RatesOf(nil, "claude-future-9", g.Context, false)
 	g.Cold(false, false)
+	same(t, "awaits the next pause", g.AwaitsCold(), false)
 	for i, want := range []string{
 		"going on: about $0.60 now and $0.0240 a request\n/wrap, then /clear: about $0.64 now and $0.0010 a request",
 		"this session's handoff: about $0.0250 now",
@@ -279,7 +280,7 @@ func TestFormat(t *testing.T) {
 	record.Path = "testdata/format/guard-v1.json"
 	s, err := record.Load()
 	same(t, "session", []any{s, err}, []any{Session{
-		Deep: true, Near: 250_000, Reached: 150_000, Stopped: 150_000, Failures: 2, Failing: "Bash", Armed: "low", Gear: "max", MaxTurns: 1,
+		Deep: true, Near: 250_000, Reached: 150_000, Stopped: 150_000, Cold: 60_000, Failures: 2, Failing: "Bash", Armed: "low", Gear: "max", MaxTurns: 1,
 		RefusedCompact: true, RefusedReads: []string{"0f3a"}, Instruction: "Write prose.", Problem: "no profile",
 	}, nil})
 }

@@ -9,6 +9,7 @@ import (
 
 	"claudecut/launcher/config"
 	"claudecut/launcher/handoff"
+	"claudecut/launcher/prune"
 	"claudecut/launcher/transcript"
 	"claudecut/launcher/ui"
 )
@@ -58,7 +59,8 @@ func ReadStatus(in io.Reader, window int, now time.Time) (*Status, error) {
 	}
 	if id := doc.Get("session_id").Str; id != "" {
 		*s.Session, _ = SessionOf(id).Load()
-		if s.near() {
+		pruning, _ := prune.Record(id).Load()
+		if s.Pruned = pruning.Freed; s.near() {
 			trail, _ := handoff.TrailOf(id).Load()
 			s.Wrapped = trail.Wrapped
 		}

@@ -75,21 +75,21 @@ func guardFigures(e *Event) guard.Figures {
 		Cloud: os.Getenv("CLAUDE_CODE_USE_BEDROCK")+os.Getenv("CLAUDE_CODE_USE_VERTEX") != "", Warm: true,
 	}
 	var latest transcript.Latest
-	if f.Context == 0 {
+	if f.Context == 0 || e.Model == "" {
 		latest, _ = transcript.Tail(e.Transcript)
-		f.Context = latest.Tokens
+		f.Context = cmp.Or(f.Context, latest.Tokens)
 	}
-	lifetime := 5 * time.Minute
-	if cache := e.Usage.PromptCache; cache != nil && cache.TTL == "1h" || latest.Usage.CacheWrite1h > 0 {
+	cache, lifetime, used := e.Usage.PromptCache, 5*time.Minute, latest.Time
+	if cache != nil && cache.TTL == "1h" || latest.Usage.CacheWrite1h > 0 {
 		lifetime = time.Hour
 	}
-	switch expired := e.Get("prompt_cache_likely_expired"); {
-	case e.Usage.PromptCache != nil:
-		f.Warm = e.Usage.PromptCache.IsWarm
-	case expired.Exists() && e.Config.CacheTTL == 0:
+	if cache != nil {
+		used = time.UnixMilli(cache.ExpiresAt).Add(-lifetime)
+	}
+	if expired := e.Get("prompt_cache_likely_expired"); expired.Exists() && e.Config.CacheTTL == 0 {
 		f.Warm = !expired.Bool()
-	case !latest.Time.IsZero():
-		f.Warm = time.Since(latest.Time) < cmp.Or(time.Duration(e.Config.CacheTTL), lifetime)
+	} else if !used.IsZero() {
+		f.Warm = time.Since(used) < cmp.Or(time.Duration(e.Config.CacheTTL), lifetime)
 	}
 	if !latest.Compacted {
 		f.Context = cmp.Or(f.Context, int(e.Get("context_tokens").Int()))
@@ -217,7 +217,7 @@ func guardTurn(e *Event, a *Answer) error {
 			g.Measure()
 		}
 		// The warning is of use only before the user comes back and types.
-		if cache := e.Usage.PromptCache; e.Interactive && g.Large() && cache != nil && cache.IsWarm {
+		if cache := e.Usage.PromptCache; e.Interactive && g.AwaitsCold() && cache != nil && cache.IsWarm {
 			a.Set("coldIn", cmp.Or(time.Duration(e.Config.CacheTTL), time.Until(time.UnixMilli(cache.ExpiresAt))).Milliseconds())
 		}
 	})
