@@ -95,7 +95,12 @@ func (rs *rows) sorted(order func(a, b *Row) int) []*Row {
 	for _, row := range all {
 		row.PeakContext, row.CostPerRequest, row.Last = cmp.Or(row.PeakContext, row.sidePeak), row.PerRequest(), localTime(row.last)
 	}
-	slices.SortFunc(all, func(a, b *Row) int { return cmp.Or(order(a, b), cmp.Compare(a.Key, b.Key)) })
+	slices.SortFunc(all, func(a, b *Row) int {
+		if first := order(a, b); first != 0 {
+			return first
+		}
+		return cmp.Compare(a.Key, b.Key)
+	})
 	return all
 }
 
@@ -150,8 +155,8 @@ func Audit(a *transcript.Archive, prices Prices, q Query) *Report {
 
 func (au *auditor) run(a *transcript.Archive) {
 	for _, f := range a.Files {
-		if folder, session := f.Owner(); len(f.Requests) > 0 && (au.only == nil || au.only[session]) {
-			au.file(f, cmp.Or(au.projects[folder], folder), session)
+		if len(f.Requests) > 0 && (au.only == nil || au.only[f.Session()]) {
+			au.file(f, cmp.Or(au.projects[f.Folder], f.Folder), f.Session())
 		}
 	}
 	au.sessions = au.bySession.sorted(oldestFirst)
@@ -235,8 +240,8 @@ func (au *auditor) file(f *transcript.File, project, session string) {
 func projectNames(a *transcript.Archive) map[string]string {
 	names := map[string]string{}
 	for _, f := range a.Files {
-		if folder, _ := f.Owner(); names[folder] == "" && namedAfter(folder, f.Cwd) {
-			names[folder] = f.Cwd
+		if names[f.Folder] == "" && namedAfter(f.Folder, f.Cwd) {
+			names[f.Folder] = f.Cwd
 		}
 	}
 	return names

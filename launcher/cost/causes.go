@@ -76,7 +76,7 @@ func (l *ledger) causes() []Cause {
 		if kind == toolOutput {
 			c.Tools = tools
 		}
-		if c.USD > 0 {
+		if c.USD > slack {
 			all = append(all, c)
 		}
 	}

@@ -40,9 +40,6 @@ type Split struct {
 	Searches   float64 `json:"web_search"`
 }
 
-// Total is the whole cost.
-func (s Split) Total() float64 { return s.Input + s.Output + s.CacheRead + s.CacheWrite + s.Searches }
-
 // scale turns a rate into dollars a token, at the tiers that apply to u.
 func (p *Price) scale(u *transcript.Usage) float64 {
 	scale := 1e-6
@@ -58,19 +55,20 @@ func (p *Price) scale(u *transcript.Usage) float64 {
 	return scale
 }
 
-func (p *Price) split(u *transcript.Usage) Split {
+// split prices u into s, and returns the total. It sets field by field, since
+// copying a whole Split was a third of an audit's counting.
+func (p *Price) split(u *transcript.Usage, s *Split) float64 {
 	scale := p.scale(u)
-	return Split{
-		Input: float64(u.Input) * p.Input * scale, Output: float64(u.Output) * p.Output * scale,
-		CacheRead:  float64(u.CacheRead) * p.CacheRead * scale,
-		CacheWrite: (float64(u.CacheWrite5m)*p.CacheWrite5m + float64(u.CacheWrite1h)*p.CacheWrite1h) * scale,
-		Searches:   float64(u.Searches) * perSearch,
-	}
+	s.Input, s.Output = float64(u.Input)*p.Input*scale, float64(u.Output)*p.Output*scale
+	s.CacheRead = float64(u.CacheRead) * p.CacheRead * scale
+	s.CacheWrite = (float64(u.CacheWrite5m)*p.CacheWrite5m + float64(u.CacheWrite1h)*p.CacheWrite1h) * scale
+	s.Searches = float64(u.Searches) * perSearch
+	return s.Input + s.Output + s.CacheRead + s.CacheWrite + s.Searches
 }
 
 // Cost is the dollars of one request. Tiers go by the request's size, so a sum
 // of requests must be priced one at a time.
-func (p Price) Cost(u transcript.Usage) float64 { return p.split(&u).Total() }
+func (p Price) Cost(u transcript.Usage) float64 { return p.split(&u, &Split{}) }
 
 // Prices is the built-in prices under the user's own: cost.Prices(cfg.Prices).
 // Nil is the built-in ones alone.

@@ -23,10 +23,13 @@ func (t *Tally) PerRequest() float64 { return t.USD / float64(max(t.Requests, 1)
 
 // charge sets t to one request, and split to its cost. A nil price is none.
 func (t *Tally) charge(u *transcript.Usage, price *Price, split *Split) {
-	if *split = (Split{}); price != nil {
-		*split = price.split(u)
+	t.Requests, t.Input, t.Output, t.CacheRead = 1, u.Input, u.Output, u.CacheRead
+	t.CacheWrite, t.CacheWrite1h = u.CacheWrite(), u.CacheWrite1h
+	if t.Incomplete = price == nil; t.Incomplete {
+		t.USD, *split = 0, Split{}
+	} else {
+		t.USD = price.split(u, split)
 	}
-	*t = Tally{1, u.Input, u.Output, u.CacheRead, u.CacheWrite(), u.CacheWrite1h, split.Total(), price == nil}
 }
 
 func (t *Tally) add(o *Tally) {

@@ -136,10 +136,11 @@ func (t *thread) step(i int, price *Price, split *Split, l *ledger) (cold cause)
 		paid := read
 		if missed > 0 {
 			paid = (split.Input + split.CacheWrite) / float64(r.Input+r.CacheWrite())
+			read = min(read, paid)
 		}
-		rewrite := float64(missed) * max(0, paid-read)
+		rewrite := float64(missed) * (paid - read)
 		l.dollars[why] += rewrite
-		t.charge(l, float64(old), min(read, paid))
+		t.charge(l, float64(old), read)
 		t.credit(size, why, missed > old/2, read, paid, rewrite)
 	}
 	t.grow(i, size-before.Context())
@@ -206,7 +207,7 @@ func (t *thread) charge(l *ledger, old, rate float64) {
 	}
 	l.dollars[fixedStart] += t.start * rate
 	l.dollars[toolOutput] += results * rate
-	l.dollars[conversation] += max(0, old-t.start-results) * rate
+	l.dollars[conversation] += (old - t.start - results) * rate
 }
 
 // credit gives each prune what this request would have paid for the tokens that
@@ -247,7 +248,7 @@ func (t *thread) grow(i, growth int) {
 	for _, result := range results {
 		bytes += int(result.Size)
 	}
-	perByte := min(float64(growth)/float64(bytes), 1.0/leastBytes)
+	perByte := float64(growth) / float64(max(bytes, growth*leastBytes))
 	for _, result := range results {
 		t.tokens[result.Tool] += float64(result.Size) * perByte
 	}

@@ -8,7 +8,8 @@ import (
 
 // File is the figures of one transcript, with none of its text.
 type File struct {
-	Path string
+	// Folder is the name of the project's folder.
+	Path, Folder string
 	// Cwd is the folder in which the session started, if the file says.
 	Cwd string
 	// Requests has the main thread first, in order, and then the others.
@@ -22,8 +23,10 @@ type File struct {
 	// Inherited says that the file began as a copy of another session's.
 	Inherited bool
 
-	stamp   stamp
-	session string
+	stamp stamp
+	// named is the session that the path names, and session the one that the records do.
+	named, session string
+	main           bool
 	// began is the first time in the file, and end how far its whole lines reach.
 	began, end int64
 }
@@ -53,17 +56,10 @@ type Result struct{ Tool, Size uint32 }
 const imageSize = 5000
 
 // IsMain reports whether the file holds a session's main conversation.
-func (f *File) IsMain() bool {
-	_, _, main := locate(f.Path)
-	return main
-}
+func (f *File) IsMain() bool { return f.main }
 
-// Owner is the name of the project's folder, and the id of the session that
-// pays for the file's requests.
-func (f *File) Owner() (project, session string) {
-	project, session, _ = locate(f.Path)
-	return project, cmp.Or(session, f.session, "unknown")
-}
+// Session is the id of the session that pays for the file's requests.
+func (f *File) Session() string { return cmp.Or(f.named, f.session, "unknown") }
 
 func clamp(n int) uint32 { return uint32(min(n, math.MaxUint32)) }
 
@@ -82,10 +78,9 @@ func (b *builder) digest(f *File) {
 		}
 		return i
 	}
-	_, session, main := locate(f.Path)
 	f.Cwd, f.session = cmp.Or(f.Cwd, b.Cwd), cmp.Or(f.session, b.session)
 	f.began = cmp.Or(f.began, b.began.UnixMilli())
-	f.Inherited = f.Inherited || b.inherited || main && b.session != "" && b.session != session
+	f.Inherited = f.Inherited || b.inherited || f.main && b.session != "" && b.session != f.named
 	f.Compactions = append(f.Compactions, b.Compactions...)
 	f.Requests = slices.Grow(f.Requests, len(b.Steps)+len(b.others))
 	f.Results = slices.Grow(f.Results, len(b.Calls))
@@ -100,7 +95,7 @@ func (b *builder) digest(f *File) {
 				reply += call.InputSize
 				f.Results = append(f.Results, Result{uint32(name(call.Tool)), clamp(call.ResultSize + call.Images*imageSize)})
 			}
-			if !main && step.thread == Main {
+			if !f.main && step.thread == Main {
 				step.thread = Subagent
 			}
 			f.Requests = append(f.Requests, Request{

@@ -54,6 +54,7 @@ type finder struct {
 	// seen stops a link from repeating a file or leading in a circle.
 	seen     map[inode]bool
 	problems []error
+	listing  [8 << 10]byte
 }
 
 func find(paths []string) *finder {
@@ -80,7 +81,9 @@ func (f *finder) visit(parent int, name, path string) {
 		f.note(f.list(parent, name, path))
 	case kind == unix.S_IFREG && st.Size > 0 && isTranscript(name):
 		f.seen[id] = true
-		f.files = append(f.files, &File{Path: path, stamp: stamp{id, st.Size, st.Mtim.Nano(), st.Ctim.Nano()}})
+		file := &File{Path: path, stamp: stamp{id, st.Size, st.Mtim.Nano(), st.Ctim.Nano()}}
+		file.locate()
+		f.files = append(f.files, file)
 	}
 }
 
@@ -91,16 +94,26 @@ func (f *finder) list(parent int, name, path string) error {
 	if err != nil {
 		return &fs.PathError{Op: "open", Path: path, Err: err}
 	}
-	dir := os.NewFile(uintptr(fd), path)
-	defer func() { _ = dir.Close() }()
-	entries, err := dir.ReadDir(-1)
-	for _, e := range entries {
+	defer func() { _ = unix.Close(fd) }()
+	var names []string
+	for {
+		n, err := unix.ReadDirent(fd, f.listing[:])
+		if errors.Is(err, unix.EINTR) {
+			continue
+		} else if err != nil {
+			return &fs.PathError{Op: "read", Path: path, Err: err}
+		} else if n == 0 {
+			break
+		}
+		_, _, names = unix.ParseDirent(f.listing[:n], -1, names)
+	}
+	for _, name := range names {
 		// The session's tool-results folder holds whatever a command printed.
-		if name := e.Name(); isTranscript(name) || !e.Type().IsRegular() && name != "tool-results" {
+		if name != "tool-results" && !strings.HasSuffix(name, ".meta.json") {
 			f.visit(fd, name, path+"/"+name)
 		}
 	}
-	return err
+	return nil
 }
 
 // note keeps a problem, unless it is only that Claude Code has tidied up.
@@ -114,18 +127,12 @@ func isTranscript(name string) bool {
 	return strings.HasSuffix(name, ".jsonl") || strings.HasSuffix(name, ".jsonl.record")
 }
 
-// locate reads from a path the project's folder and the session that it
-// belongs to. A subagent's file beside the sessions does not name one.
-func locate(path string) (project, session string, main bool) {
-	at := strings.LastIndex(path, "/subagents/")
-	if at >= 0 && !strings.HasSuffix(path[:at], "/projects") {
-		path = path[:at]
-	} else {
-		main = true
+// locate reads from the path the project's folder and the session. A subagent's
+// file beside the sessions does not name one.
+func (f *File) locate() {
+	owner, _, nested := strings.Cut(f.Path[strings.LastIndex(f.Path, "/projects/")+1:], "/subagents/")
+	dir, name := filepath.Split(owner)
+	if f.Folder = filepath.Base(dir); nested || !strings.HasPrefix(name, "agent-") {
+		f.named, f.main = strings.TrimSuffix(name, ".jsonl"), !nested
 	}
-	dir, name := filepath.Split(path)
-	if main && strings.HasPrefix(name, "agent-") {
-		return filepath.Base(dir), "", false
-	}
-	return filepath.Base(dir), strings.TrimSuffix(name, ".jsonl"), main
 }

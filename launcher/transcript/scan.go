@@ -29,7 +29,10 @@ type Archive struct {
 // Scan reads every transcript under roots, or its figures from the cache if it
 // has not changed at all.
 func Scan(roots []string) *Archive {
-	return scan(find(roots), openCache(state.CachePath("audit", state.Key(roots...))), false)
+	opened := make(chan *cache, 1)
+	go func() { opened <- openCache(state.CachePath("audit", state.Key(roots...))) }()
+	found := find(roots)
+	return scan(found, <-opened, false)
 }
 
 // ScanRecent is for a hook, which has no time to read a live session again. It
