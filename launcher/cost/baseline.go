@@ -168,11 +168,20 @@ func (s *sheet) figures() (Figures, error) {
 		rows[i].Incomplete = slices.Contains([]string{"yes", "true", "1"}, strings.ToLower(s.rows[i].cells[5]))
 		// A time that was rounded, as in 1.77E+09, would cut at the wrong day.
 		if !strings.ContainsAny(s.rows[i].cells[4], "eE") {
-			rows[i].Last = localTime(int64(v[4]) * int64(time.Second/time.Millisecond))
+			rows[i].Last = localTime(int64(v[4]) * 1000)
+		}
+	}
+	// A sum under the rows may be labelled in any language.
+	if n := len(rows) - 1; n > 1 {
+		if above := figuresOf(s.by, rows[:n]); above.Requests == rows[n].Requests && above.CacheRead == rows[n].CacheRead && above.CacheRead > 0 && isSumTime(rows[n].Last, above.Last) {
+			return above, nil
 		}
 	}
 	return figuresOf(s.by, rows), nil
 }
+
+// isSumTime reports whether a row's time is missing, or too late to be anything but a sum of times.
+func isSumTime(t, latest time.Time) bool { return t.IsZero() || t.After(latest.AddDate(30, 0, 0)) }
 
 // numbers returns five for each row, as far as it could read.
 func (s *sheet) numbers(decimal, group string) ([]float64, error) {

@@ -1,6 +1,8 @@
 package transcript
 
 import (
+	"cmp"
+	"math/bits"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +16,7 @@ type Thread uint8
 // The threads of a session.
 const (
 	Main Thread = iota
+	// Subagent includes an advisor.
 	Subagent
 	// Summary is the request that writes a compaction's summary.
 	Summary
@@ -110,19 +113,22 @@ func (b *builder) response(r *record) {
 		}
 		return
 	}
-	id := r.identity()
-	at, seen := b.responses[id]
-	if !seen {
-		at = b.begin(r, id)
+	id, thread, model := r.identity(), Main, b.name(r.model)
+	switch {
+	case string(r.attachment) == "model_call":
+		if thread, model = Side, cmp.Or(model, b.sent); string(r.source) == "compact" {
+			thread = Summary
+		}
+	case r.sidechain:
+		thread = Subagent
 	}
-	if at < 0 {
-		b.others[^at].Usage.merge(&r.usage)
-		return
-	}
-	step := &b.Steps[at]
+	step := b.step(r, id, thread, model)
 	step.Usage.merge(&r.usage)
-	if at == len(b.Steps)-1 && b.pending() == nil {
+	if n := len(b.Steps); n > 0 && step == &b.Steps[n-1] && b.pending() == nil {
 		b.reply(step, r.blocks)
+	}
+	for i := range r.advice {
+		b.step(r, bits.RotateLeft64(id, 32)+uint64(i), Subagent, b.name(r.advice[i].model)).Usage.merge(&r.advice[i].Usage)
 	}
 }
 
@@ -136,32 +142,28 @@ func (r *record) identity() uint64 {
 	return xxhash.Sum64(r.timestamp) ^ xxhash.Sum64(r.session)<<1 ^ uint64(r.usage.Context())<<24 ^ uint64(r.usage.Output)
 }
 
-func (b *builder) begin(r *record, id uint64) (at int) {
-	step := Step{Time: r.time(), Model: b.name(r.model), id: id, prompts: len(b.Prompts), calls: len(b.Calls)}
-	if step.Time.IsZero() {
-		step.Time = b.began
+// step finds the response with the given id, or begins it at record r.
+func (b *builder) step(r *record, id uint64, thread Thread, model string) *Step {
+	if at, seen := b.responses[id]; seen && at < 0 {
+		return &b.others[^at]
+	} else if seen {
+		return &b.Steps[at]
 	}
 	if r.session != nil && string(r.session) != b.session {
 		b.inherited = b.inherited || b.session != ""
 		b.session = string(r.session)
 	}
 	b.inherited = b.inherited || r.inherited
-	switch {
-	case string(r.attachment) == "model_call":
-		if step.thread = Side; string(r.source) == "compact" {
-			step.thread = Summary
-		}
-		if step.Model == "" {
-			step.Model = b.sent
-		}
-	case r.sidechain:
-		step.thread = Subagent
-	default:
+	step := Step{Time: r.time(), Model: model, id: id, thread: thread, prompts: len(b.Prompts), calls: len(b.Calls)}
+	if step.Time.IsZero() {
+		step.Time = b.began
+	}
+	if thread == Main {
 		b.responses[id], b.Steps = len(b.Steps), append(b.Steps, step)
-		return len(b.Steps) - 1
+		return &b.Steps[len(b.Steps)-1]
 	}
 	b.responses[id], b.others = ^len(b.others), append(b.others, step)
-	return ^(len(b.others) - 1)
+	return &b.others[len(b.others)-1]
 }
 
 func (b *builder) reply(step *Step, blocks []block) {

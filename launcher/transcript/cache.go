@@ -39,7 +39,11 @@ type entry struct {
 	inherited                                     bool
 }
 
-const entrySize = int(unsafe.Sizeof(entry{}))
+const (
+	entrySize = int(unsafe.Sizeof(entry{}))
+	// unsettled is a change time that matches no file.
+	unsettled = -1
+)
 
 func openCache(path string) *cache {
 	c := &cache{path: path, entries: make(map[inode]*entry, 256)}
@@ -129,7 +133,7 @@ func (c *cache) add(f *File, opened time.Time, buffer []byte) []byte {
 		tick = 2 * time.Second
 	}
 	if opened.Sub(time.Unix(0, e.stamp.changed)).Abs() < tick {
-		e.stamp.changed = 0
+		e.stamp.changed = unsettled
 	}
 	buffer = buffer[:0]
 	for _, part := range [][]byte{asBytes([]entry{e}), asBytes(f.Requests), asBytes(f.Results), asBytes(f.Compactions), []byte(text), make([]byte, -len(text)&7)} {

@@ -69,9 +69,9 @@ type Call struct {
 // Compaction is a replacement of the history: a summary, or else a prune.
 type Compaction struct {
 	// Step is the index of the first request after it.
-	Step int `json:"-"`
+	Step int
 	// At is in Unix milliseconds.
-	At int64 `json:"-"`
+	At int64
 	// Before and After are Claude Code's own token counts, or 0. After leaves
 	// out the system prompt and the tools.
 	Before, After int

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
 	"golang.org/x/sys/unix"
 
 	"claudecut/launcher/state"
@@ -22,7 +23,7 @@ func Roots() []string {
 		xdg := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(state.Home(), ".config"))
 		dirs = []string{filepath.Join(state.Home(), ".claude"), filepath.Join(xdg, "claude")}
 	} else if _, err := os.Stat(named); err != nil {
-		dirs = strings.Split(named, ",")
+		dirs = strings.FieldsFunc(named, func(r rune) bool { return r == ',' })
 	}
 	for i, dir := range dirs {
 		dirs[i] = filepath.Join(strings.TrimSpace(dir), "projects")
@@ -45,6 +46,8 @@ func Sessions() []string {
 type stamp struct {
 	inode
 	size, modified, changed int64
+	// path is a hash of the path, which says whose requests the file holds.
+	path uint64
 }
 
 type inode struct{ device, number uint64 }
@@ -81,7 +84,7 @@ func (f *finder) visit(parent int, name, path string) {
 		f.note(f.list(parent, name, path))
 	case kind == unix.S_IFREG && st.Size > 0 && isTranscript(name):
 		f.seen[id] = true
-		file := &File{Path: path, stamp: stamp{id, st.Size, st.Mtim.Nano(), st.Ctim.Nano()}}
+		file := &File{Path: path, stamp: stamp{id, st.Size, st.Mtim.Nano(), st.Ctim.Nano(), xxhash.Sum64String(path)}}
 		file.locate()
 		f.files = append(f.files, file)
 	}
@@ -108,8 +111,8 @@ func (f *finder) list(parent int, name, path string) error {
 		_, _, names = unix.ParseDirent(f.listing[:n], -1, names)
 	}
 	for _, name := range names {
-		// The session's tool-results folder holds whatever a command printed.
-		if name != "tool-results" && !strings.HasSuffix(name, ".meta.json") {
+		// These two folders hold whatever a command printed or the user keeps.
+		if name != "tool-results" && name != "memory" && !strings.HasSuffix(name, ".meta.json") {
 			f.visit(fd, name, path+"/"+name)
 		}
 	}

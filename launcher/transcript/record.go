@@ -18,12 +18,20 @@ type record struct {
 	id, model []byte
 	usage     Usage
 	blocks    []block
+	// advice is what other models were asked within the response, and charged beside it.
+	advice []charge
 
 	// attachment is the kind of an attachment, and source what a model call was for.
 	attachment, source []byte
 
 	trigger       []byte
 	before, after int
+}
+
+// charge is a usage, or one of its iterations, which name their kind and model.
+type charge struct {
+	kind, model []byte
+	Usage
 }
 
 // block is a piece of a message's content.
@@ -150,7 +158,7 @@ func (p *parser) message() {
 		case "model":
 			r.model = p.str()
 		case "usage":
-			p.usage()
+			r.usage = p.charge(false).Usage
 		case "content":
 			p.content(&r.blocks)
 		default:
@@ -193,8 +201,7 @@ func (p *parser) compaction() {
 	}
 }
 
-func (p *parser) usage() {
-	var u Usage
+func (p *parser) charge(iteration bool) (u charge) {
 	written := 0
 	for key := p.first(); key != nil; key = p.next() {
 		switch string(key) {
@@ -207,11 +214,17 @@ func (p *parser) usage() {
 		case "cache_creation_input_tokens":
 			written = p.count()
 		case "cache_creation", "server_tool_use":
-			p.usageDetail(&u)
+			p.usageDetail(&u.Usage)
 		case "speed":
 			u.Fast = string(p.str()) == "fast"
 		case "inference_geo":
 			u.US = string(p.str()) == "us"
+		case "type":
+			u.kind = p.str()
+		case "model":
+			u.model = p.str()
+		case "iterations":
+			p.iterations(iteration)
 		default:
 			p.skip()
 		}
@@ -220,7 +233,20 @@ func (p *parser) usage() {
 		u.CacheWrite1h = min(u.CacheWrite1h, written)
 		u.CacheWrite5m = written - u.CacheWrite1h
 	}
-	p.record.usage = u
+	return u
+}
+
+// iterations keeps an advisor's. The others are already in the usage around them.
+func (p *parser) iterations(nested bool) {
+	if nested || p.peek() != '[' {
+		p.skip()
+		return
+	}
+	for ok := p.items(); ok; ok = p.more() {
+		if c := p.charge(true); string(c.kind) == "advisor_message" && c.Tokens() > 0 {
+			p.record.advice = append(p.record.advice, c)
+		}
+	}
 }
 
 func (p *parser) usageDetail(u *Usage) {

@@ -58,7 +58,7 @@ func scan(found *finder, c *cache, appended bool) *Archive {
 			e.fill(f)
 			good = append(good, e)
 			continue
-		case e != nil && appended && e.stamp.size < f.stamp.size:
+		case e != nil && appended && (e.stamp.size < f.stamp.size || e.stamp.size == f.stamp.size && e.stamp.changed == unsettled):
 			e.fill(f)
 		}
 		unread = append(unread, f)
