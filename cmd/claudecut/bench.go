@@ -22,7 +22,8 @@ func init() {
 }
 
 type benchCmd struct {
-	Cost benchCostCmd `cmd:"" default:"withargs" help:"Compare what presets cost (the default). With no flag, scripted sessions run against a stand-in API and need no account."`
+	Cost    benchCostCmd    `cmd:"" default:"withargs" help:"Compare what presets cost (the default). With no flag, scripted sessions run against a stand-in API and need no account."`
+	Predict benchPredictCmd `cmd:"" help:"Score file prediction against a repository's own history, beside plain BM25."`
 }
 
 type benchCostCmd struct {

@@ -1,22 +1,18 @@
 package index
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"claudecut/launcher/state"
-	"claudecut/launcher/ui"
 )
 
 // gitCommand prepares a git that only reads, and runs nothing that the
@@ -103,77 +99,21 @@ func tree(root, commit string) (map[string]string, error) {
 	return ids, err
 }
 
+// OnNoBranch returns those of the paths that none of the latest local branches has.
+func OnNoBranch(root string, paths []string) []string {
+	if _, err := os.Lstat(filepath.Join(root, ".git")); err != nil || len(paths) == 0 {
+		return paths
+	}
+	// The branch checked out does not count: a file deleted from it may not be committed yet.
+	tips, _ := git(root, "for-each-ref", "--count=20", "--sort=-committerdate", "--format=%(if)%(HEAD)%(then)%(else)%(objectname)%(end)", "refs/heads")
+	for tip := range strings.FieldsSeq(tips) {
+		ids, _ := tree(root, tip)
+		paths = slices.DeleteFunc(paths, func(path string) bool { return ids[path] != "" })
+	}
+	return paths
+}
+
 func shortID(id string) uint64 {
 	n, _ := strconv.ParseUint(id[:min(len(id), 16)], 16, 64)
 	return n
-}
-
-// At indexes a past commit in memory, with nothing that came later.
-func At(root, commit string) (*Index, error) {
-	ids, err := tree(root, commit)
-	if err != nil {
-		return nil, err
-	} else if len(ids) > MaxFiles {
-		return nil, tooLarge(root, ui.Count(MaxFiles)+" files")
-	}
-	x := &Index{Summary: Summary{Root: root, Head: commit}, Files: make([]File, len(ids))}
-	var paths []string
-	var todo []int
-	for path := range ids {
-		paths, todo = append(paths, path), append(todo, len(todo))
-	}
-	slices.Sort(paths)
-	x.paths = namesOf(paths)
-
-	var mu sync.Mutex
-	var objects blobs
-	defer objects.stop()
-	x.recent = sorted(x.scan(todo, func(file int, buf *bytes.Buffer) bool {
-		x.Files[file].headBlob = shortID(ids[paths[file]])
-		mu.Lock()
-		defer mu.Unlock()
-		return objects.read(root, ids[paths[file]], buf)
-	}, nil)...)
-	x.History = readHistory(root, commit, &Index{})
-	x.relate()
-	return x, nil
-}
-
-// blobs reads objects through one git process, which a partial clone's missing object ends.
-type blobs struct {
-	cmd *exec.Cmd
-	in  io.WriteCloser
-	out *bufio.Reader
-}
-
-func (b *blobs) read(root, id string, buf *bytes.Buffer) bool {
-	if b.cmd == nil {
-		cmd := gitCommand(root, "cat-file", "--batch")
-		in, _ := cmd.StdinPipe()
-		out, _ := cmd.StdoutPipe()
-		if cmd.Start() != nil {
-			return false
-		}
-		*b = blobs{cmd, in, bufio.NewReader(out)}
-	}
-	fmt.Fprintln(b.in, id)
-	header, _ := b.out.ReadString('\n')
-	var size int
-	if _, err := fmt.Sscanf(header, id+" blob %d", &size); err != nil {
-		b.stop()
-		return false
-	}
-	if size <= MaxFileSize {
-		_, _ = io.CopyN(buf, b.out, int64(size))
-	}
-	_, err := b.out.Discard(size - buf.Len() + 1)
-	return err == nil && size <= MaxFileSize
-}
-
-func (b *blobs) stop() {
-	if b.cmd != nil {
-		_ = b.in.Close()
-		_ = b.cmd.Wait()
-		b.cmd = nil
-	}
 }

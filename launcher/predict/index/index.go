@@ -4,9 +4,11 @@
 package index
 
 import (
+	"bytes"
 	"encoding/json"
 	"iter"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -29,6 +31,7 @@ type Index struct {
 	History History
 
 	paths names
+	lower []byte
 	// Most terms are in base, which is rarely written. Its file numbers go through
 	// baseFile, where -1 marks a file that has changed since and is in recent.
 	base, recent postings
@@ -95,6 +98,32 @@ func (x *Index) Find(path string) int {
 		return file
 	}
 	return -1
+}
+
+// PathsWith appends the indexed files whose path holds text, given in lower case.
+func (x *Index) PathsWith(files []int, text string) []int {
+	if x.lower == nil {
+		// Only ASCII is folded, so that every path keeps its place.
+		x.lower = slices.Clone(x.paths.text)
+		for i, c := range x.lower {
+			if c-'A' < 26 {
+				x.lower[i] |= 0x20
+			}
+		}
+	}
+	for at, file := 0, 0; text != ""; at = int(x.paths.ends[file]) {
+		n := bytes.Index(x.lower[at:], []byte(text))
+		if n < 0 {
+			break
+		}
+		for int(x.paths.ends[file]) <= at+n {
+			file++
+		}
+		if at+n+len(text) <= int(x.paths.ends[file]) && x.Files[file].Kind != Skipped {
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 // Uncommitted reports whether a file differs from the commit checked out.

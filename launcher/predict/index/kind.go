@@ -10,6 +10,7 @@ import (
 type Kind uint8
 
 // The kinds. A Skipped file is secret, binary, too large or not a plain file.
+// A Ledger, such as a lock file or a changelog, changes with everything and tells a model nothing.
 const (
 	Skipped Kind = iota
 	Source
@@ -17,11 +18,12 @@ const (
 	Prose
 	Config
 	Pipeline
+	Ledger
 	Kinds
 )
 
 func (k Kind) String() string {
-	return [...]string{"skipped", "source", "test", "prose", "config", "pipeline"}[k]
+	return [...]string{"skipped", "source", "test", "prose", "config", "pipeline", "ledger"}[k]
 }
 
 // KindOf judges a file by its path.
@@ -36,6 +38,8 @@ func KindOf(file string) Kind {
 	switch {
 	case isSecret(base) || under(".ssh", ".aws", ".gnupg", ".kube", ".secrets"):
 		return Skipped
+	case isLedger(base) || under("changelog", ".changeset"):
+		return Ledger
 	case under("testdata", "fixtures", "__snapshots__"):
 		return Test
 	case slices.Contains([]string{".md", ".mdx", ".rst", ".txt", ".adoc", ".tex", ".org"}, ext) && base != "cmakelists.txt" && !strings.HasPrefix(base, "requirements"):
@@ -48,6 +52,13 @@ func KindOf(file string) Kind {
 		return Config
 	}
 	return Source
+}
+
+func isLedger(base string) bool {
+	stem, ext := strings.TrimSuffix(base, path.Ext(base)), path.Ext(base)
+	prose := ext == "" || ext == ".md" || ext == ".rst" || ext == ".txt" || ext == ".adoc"
+	return ext == ".lock" || ext == ".lockb" || base == "go.sum" || strings.HasSuffix(stem, "-lock") && (ext == ".json" || ext == ".yaml") ||
+		prose && (strings.HasPrefix(stem, "changelog") || stem == "changes")
 }
 
 func isSecret(base string) bool {

@@ -61,6 +61,10 @@ func (x *Index) scan(todo []int, read reader, progress func(done, all int)) []po
 	var next atomic.Int64
 	var wg sync.WaitGroup
 	found := make([]postings, len(todo))
+	if progress != nil {
+		progress(0, len(todo))
+		defer progress(len(todo), len(todo))
+	}
 	for worker := range min(runtime.GOMAXPROCS(0), 8, len(todo)) {
 		wg.Go(func() {
 			var s scanner
@@ -74,7 +78,7 @@ func (x *Index) scan(todo []int, read reader, progress func(done, all int)) []po
 					x.identify(f, buf.Bytes())
 					found[n] = s.file(todo[n], path, text, f)
 				}
-				if worker == 0 && progress != nil {
+				if worker == 0 && progress != nil && n > 0 {
 					progress(n, len(todo))
 				}
 			}

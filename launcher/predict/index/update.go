@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,10 +20,10 @@ import (
 type Options struct {
 	// Rebuild reads everything again.
 	Rebuild bool
-	// Progress, if set, hears of files as they are read.
+	// Progress, if set, hears of files as they are read in a first build or a large update.
 	Progress func(done, all int)
-	// Unsaved, if set, hears why the cache could not be written. The index still works.
-	Unsaved func(error)
+	// Warn, if set, hears of a fault that the index works without.
+	Warn func(error)
 }
 
 // Open returns the index of the project at root, built or brought up to date.
@@ -53,8 +54,8 @@ func Open(root string, o Options) (*Index, error) {
 		old.Close()
 		return nil, err
 	}
-	if err := x.save(dir, old); err != nil && o.Unsaved != nil {
-		o.Unsaved(err)
+	if err := x.save(dir, old); err != nil && o.Warn != nil {
+		o.Warn(fmt.Errorf("the index could not be saved: %w", err))
 	}
 	return x, nil
 }
@@ -100,6 +101,9 @@ func update(root string, old *Index, progress func(done, all int)) (*Index, erro
 		} else {
 			x.Files[i].headBlob = old.Files[i].headBlob
 		}
+	}
+	if old.Root != "" && len(todo) < 1000 {
+		progress = nil
 	}
 	found := x.scan(todo, func(file int, buf *bytes.Buffer) bool { return readFile(filepath.Join(root, x.Path(file)), buf) }, progress)
 	x.merge(old, kept, found)

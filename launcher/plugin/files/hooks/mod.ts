@@ -1,6 +1,7 @@
 // The mod is a bridge: it forwards an event to the binary and applies the answer.
 // An event can be hooked only once, so those that several parts need are here.
 import type { EngineInterface, On } from 'claude-code'
+import { hintOf } from './aim.ts'
 import { type Answer, ask, known, withContext } from './bridge.ts'
 import { applyGuard, registerGuard } from './guard.ts'
 import { launch } from './launch.ts'
@@ -40,7 +41,8 @@ export function register(on: On): void {
     if (launch.passes) await awaitSh($)
     const answer = await forward($, 'prompt.submit', e)
     if (answer.reason) return { drop: answer.reason }
-    return next(answer.hookSpecificOutput ? { ...e, context: withContext(e.context, answer) } : e)
+    const context = [...withContext(e.context, answer), ...(await hintOf($, answer))]
+    return next(context.length > 0 ? { ...e, context } : e)
   })
 
   on('classic.PostToolBatch', async ($, e, next) => {

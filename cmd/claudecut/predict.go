@@ -1,0 +1,77 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"claudecut/launcher/predict"
+	"claudecut/launcher/predict/index"
+	"claudecut/launcher/ui"
+)
+
+func init() {
+	verbs["predict"] = verb{groupAim, "rank the files that a task will touch", &predictCmd{}}
+}
+
+type predictCmd struct {
+	Task  []string `arg:"" help:"The task, in your own words."`
+	Limit int      `short:"n" default:"10" placeholder:"N" help:"How many files to list (default: 10)."`
+	JSON  bool     `help:"Print JSON."`
+}
+
+func (c *predictCmd) Run() error {
+	text, err := taskText(c.Task)
+	if err != nil {
+		return err
+	} else if c.Limit < 1 {
+		return ui.Errorf("--limit is %d", c.Limit).Hint("give 1 or more").Exit(ui.ExitUsage)
+	}
+	project, err := predict.Open(".", indexOptions())
+	if err != nil {
+		return err
+	}
+	p := project.Predict(text, c.Limit)
+	if c.JSON {
+		return ui.JSON(os.Stdout, p)
+	}
+	if len(p.Files) == 0 {
+		ui.Sayf("none of the %s files in %s matches; try a name from the code", ui.Count(project.Texts), project.Root)
+		return nil
+	}
+	table := ui.NewTable(">score", "file", "why")
+	for _, f := range p.Files {
+		table.Row(fmt.Sprintf("%.2f", f.Score), f.Path, f.Reason)
+	}
+	fmt.Print(table)
+	return nil
+}
+
+func taskText(words []string) (string, error) {
+	text := strings.Join(words, " ")
+	if strings.TrimSpace(text) == "" {
+		return "", ui.Errorf("the task is empty").Hint(`say it in quotes, such as "fix the login timeout"`).Exit(ui.ExitUsage)
+	}
+	return text, nil
+}
+
+// indexOptions shows the progress of a build: as a count on a terminal, and elsewhere as one line.
+func indexOptions() index.Options {
+	var shown time.Time
+	terminal := ui.IsTerminal(os.Stderr)
+	return index.Options{
+		Warn: func(err error) { ui.Report(err) },
+		Progress: func(done, all int) {
+			switch {
+			case !terminal && done == 0:
+				ui.Sayf("indexing %s files", ui.Count(all))
+			case terminal && done == all:
+				fmt.Fprint(os.Stderr, "\r\x1b[K")
+			case terminal && time.Since(shown) > 100*time.Millisecond:
+				fmt.Fprintf(os.Stderr, "\rclaudecut: indexing %s of %s files", ui.Count(done), ui.Count(all))
+				shown = time.Now()
+			}
+		},
+	}
+}

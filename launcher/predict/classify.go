@@ -1,0 +1,160 @@
+package predict
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"claudecut/launcher/predict/words"
+)
+
+// Class is what kind of task a text asks for.
+type Class struct {
+	Type   string `json:"type"`
+	Domain string `json:"domain"`
+	// Complexity runs from 1, a typo, to 5, a redesign.
+	Complexity int `json:"complexity"`
+}
+
+func (c Class) String() string {
+	return fmt.Sprintf("%s, %s, complexity %d of 5", c.Type, c.Domain, c.Complexity)
+}
+
+// The type and the domain of a task whose words point to none.
+const (
+	OtherType     = "other"
+	GeneralDomain = "general"
+)
+
+// cue is a label and the words that point to it. A strong word counts double.
+type cue struct{ label, strong, weak string }
+
+var typeCues = [...]cue{
+	{"docs", "docs doc documentation document readme typo spelling grammar docstring changelog wording", "comment guide tutorial clarify mention"},
+	{"test", "coverage flaky", "test spec assertion fixture mock"},
+	{"chore", "ci bump lint linter dependency deps chore gofmt prettier", "upgrade workflow pipeline release pin build"},
+	{"refactor", "refactor rename restructure deduplicate simplify cleanup", "extract move split inline unused remove replace migrate rewrite"},
+	{"performance", "perf performance optimize optimise faster slow latency", "speed allocation benchmark memory"},
+	{"fix", "bug crash broken regression panic debug segfault deadlock", "fix fail error wrong incorrect prevent leak race avoid repair"},
+	{"feature", "feat feature implement introduce", "add support allow create new enable expose"},
+	{"question", "explain summarize summarise", "review research compare investigate find list show describe"},
+}
+
+var domainCues = [...]cue{
+	{"security", "auth authentication authorization login password oauth jwt xss csrf vulnerability security encrypt crypto", "token permission secret certificate tls session"},
+	{"data", "sql database schema postgres sqlite mysql orm", "query table migration csv column cache storage"},
+	{"frontend", "css html react jsx ui button modal stylesheet frontend", "component page layout render form style theme"},
+	{"backend", "api endpoint middleware grpc graphql backend", "server request response http route handler client proxy"},
+	{"cli", "cli subcommand stdout stderr", "command flag terminal argument"},
+	{"infra", "docker dockerfile kubernetes terraform ci helm deploy", "workflow pipeline build dependency release"},
+	{"writing", "readme docs documentation chapter essay citation", "paper draft notes article guide"},
+}
+
+var sizeCues = [...]cue{
+	{"small", "typo spelling wording whitespace", "rename comment bump label"},
+	{"large", "redesign architecture rewrite overhaul migrate concurrency deadlock race distributed vulnerability",
+		"across entire every all whole everywhere codebase intermittent flaky investigate design leak security algorithm protocol refactor"},
+}
+
+type vote struct {
+	label  string
+	weight float64
+}
+
+var votes = sync.OnceValue(func() map[words.Term][]vote {
+	all := map[words.Term][]vote{}
+	for _, c := range slices.Concat(typeCues[:], domainCues[:], sizeCues[:]) {
+		for i, list := range []string{c.weak, c.strong} {
+			for word := range strings.FieldsSeq(list) {
+				term := words.Stem(word)
+				if !slices.ContainsFunc(all[term], func(v vote) bool { return v.label == c.label }) {
+					all[term] = append(all[term], vote{c.label, float64(i + 1)})
+				}
+			}
+		}
+	}
+	return all
+})
+
+// Classify judges a task by its English words. With none that it knows, the
+// task is of type other and of middling complexity.
+func Classify(task string) Class {
+	var splitter words.Splitter
+	return classify(task, splitter.Phrase(task))
+}
+
+func classify(task string, mentions []words.Mention) Class {
+	tally := map[string]float64{}
+	count := 0
+	for _, m := range mentions {
+		if m.Role != words.Word && m.Role != words.Code {
+			continue
+		}
+		for _, v := range votes()[m.Term] {
+			tally[v.label] += v.weight
+			// The first word is usually the verb. What is added or fixed may be a test.
+			if count == 0 && v.label != "small" && v.label != "large" {
+				tally[v.label] += .5
+			}
+			if count > 0 && count < 4 && v.label == "test" && tally["feature"]+tally["fix"] < 2 {
+				tally[v.label]++
+			}
+		}
+		count++
+	}
+	first, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(task)), " ")
+	if slices.Contains([]string{"what", "what's", "why", "how", "where", "which", "who", "is", "does"}, first) {
+		tally["question"] += 3
+	}
+	c := Class{Type: winner(typeCues[:], tally, OtherType), Domain: winner(domainCues[:], tally, GeneralDomain)}
+
+	size := 3 + min(tally["large"], 4)/2 - min(tally["small"], 2)/2
+	if c.Type == "docs" || c.Type == "chore" || c.Type == "test" {
+		size--
+	}
+	if count > 25 {
+		size++
+	}
+	if count > 70 || strings.Count(task, "\n") > 4 {
+		size++
+	}
+	// A typo fixed on the way does not make the rest small.
+	if strings.Contains(task, " and ") || strings.Contains(task, " then ") || tally["large"] > 0 || c.Domain == "security" {
+		size = max(size, 2)
+	}
+	if c.Type == "docs" && tally["fix"]+tally["feature"]+tally["refactor"]+tally["performance"] > 1.5 {
+		size = max(size, 3)
+	}
+	c.Complexity = min(max(int(size+.5), 1), 5)
+	return c
+}
+
+// winner takes the earlier cue in a tie.
+func winner(cues []cue, tally map[string]float64, none string) string {
+	best, most := none, 0.0
+	for _, c := range cues {
+		if tally[c.label] > most {
+			best, most = c.label, tally[c.label]
+		}
+	}
+	return best
+}
+
+// IsFollowUp reports whether a prompt only steers the task before it, as "yes"
+// and "ok, try again" do.
+func IsFollowUp(prompt string) bool {
+	filler := words.Set(`yes yeah yep yup sure ok okay nope go ahead on continue proceed carry keep going thanks thank good great nice perfect fine
+		sounds looks lgtm right correct wrong try again now also just too both all one first second last option same way instead still stop wait
+		undo revert commit push fix work works working didn broken fails failing let lets make change changes rest next done run them ll re ve`)
+	said := 0
+	for token := range words.Tokens([]byte(prompt[:min(len(prompt), 2000)])) {
+		for _, part := range words.Parts(string(token)) {
+			if !filler[part] && words.Stem(part) != 0 {
+				said++
+			}
+		}
+	}
+	first := strings.ToLower(strings.TrimSpace(prompt))
+	return said == 0 || said == 1 && !strings.HasPrefix(first, "fix ")
+}

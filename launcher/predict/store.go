@@ -1,0 +1,169 @@
+package predict
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"claudecut/launcher/predict/index"
+	"claudecut/launcher/state"
+	"claudecut/launcher/ui"
+)
+
+// Store keeps a repository's Memory in the state folder, for all its work trees.
+type Store struct{ root, dir string }
+
+// StoreOf is the store of the project at root.
+func StoreOf(root string) Store { return Store{root, state.Path("learned", index.Identity(root))} }
+
+func (s Store) memory() state.Record[Memory] {
+	return state.Record[Memory]{Path: filepath.Join(s.dir, "memory.json"), Version: 1}
+}
+
+// evidence has a file for each task, since only a refit reads it.
+func (s Store) evidence(id int) state.Record[Evidence] {
+	return state.Record[Evidence]{Path: filepath.Join(s.dir, "evidence", strconv.Itoa(id)+".json"), Version: 1}
+}
+
+// Load reads the memory. With an error it returns an empty one.
+func (s Store) Load() (*Memory, error) {
+	m, err := s.memory().Load()
+	return &m, err
+}
+
+// update changes the memory under its lock, and learns from the change.
+func (s Store) update(change func(*Memory) error) error {
+	return s.memory().Update(func(m *Memory) error {
+		before := slices.Clone(m.Tasks)
+		if err := change(m); err != nil {
+			return err
+		}
+		for _, t := range before {
+			if len(m.Tasks) == 0 || t.ID < m.Tasks[0].ID {
+				_ = os.Remove(s.evidence(t.ID).Path)
+			}
+		}
+		m.Learn(func(id int) Evidence {
+			e, _ := s.evidence(id).Load()
+			return e
+		})
+		return nil
+	})
+}
+
+// Keep adds a task, or replaces the one with its ID, and returns the ID.
+func (s Store) Keep(t Task, e Evidence) (int, error) {
+	err := s.update(func(m *Memory) error {
+		if old := m.Find(t.ID); old != nil && old.Time.Equal(t.Time) {
+			// The files may have been corrected or forgotten since, so t holds only those that are new.
+			t.Edited, t.Predicted = union(old.Edited, t.Edited), old.Predicted
+			t.FilesVerdict, t.ModelVerdict = old.FilesVerdict, old.ModelVerdict
+			*old = t
+			return nil
+		}
+		if t.ID = m.Add(t); len(e.Paths) == 0 {
+			return nil
+		}
+		return s.evidence(t.ID).Save(e)
+	})
+	return t.ID, err
+}
+
+func union(files, more []string) []string {
+	for _, file := range more {
+		if !slices.Contains(files, file) && len(files) < maxEdited {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// Correction is the user's word on a past task.
+type Correction struct {
+	// Task is an ID, or 0 for the latest task.
+	Task         int
+	Files, Model Verdict
+	// Paths, if any, are the files that the task really needed.
+	Paths []string
+}
+
+// Check refuses a correction that says nothing, or nothing that can be read.
+func (c Correction) Check() error {
+	for _, v := range []Verdict{c.Files, c.Model} {
+		if v != "" && v != Right && v != Wrong {
+			return ui.Errorf("%q is no verdict", v).Hint("write right or wrong").Exit(ui.ExitUsage)
+		}
+	}
+	if c.Files == "" && c.Model == "" && len(c.Paths) == 0 {
+		return ui.Errorf("nothing to correct").Hint("say whether the files or the model were right or wrong, or name the right files").Exit(ui.ExitUsage)
+	}
+	return nil
+}
+
+// Correct applies a correction, and returns the task as it now stands.
+func (s Store) Correct(c Correction) (corrected Task, err error) {
+	if err := c.Check(); err != nil {
+		return Task{}, err
+	}
+	err = s.update(func(m *Memory) error {
+		t := m.Find(c.Task)
+		if c.Task == 0 && len(m.Tasks) > 0 {
+			t = &m.Tasks[len(m.Tasks)-1]
+		}
+		if len(m.Tasks) == 0 {
+			return ui.Errorf("no task has been recorded in %s", s.root).Hint("run one with claudecut, with learn: on")
+		} else if t == nil {
+			return ui.Errorf("no task %d", c.Task).Hint("list the tasks with: claudecut index --tasks=%d", len(m.Tasks))
+		}
+		predicted := func(path string) bool {
+			return slices.ContainsFunc(t.Predicted[:min(len(t.Predicted), 5)], func(g Guess) bool { return g.Path == path })
+		}
+		switch {
+		case len(c.Paths) > 0:
+			t.Edited, t.FilesVerdict = union(nil, c.Paths), c.Files
+		case c.Files != "" && len(t.Predicted) == 0:
+			return ui.Errorf("task %d has no prediction to mark", t.ID).Hint("name the files that it needed")
+		case c.Files == Wrong:
+			t.Edited, t.FilesVerdict = slices.DeleteFunc(t.Edited, predicted), Wrong
+		case c.Files == Right:
+			for i, g := range t.Predicted {
+				if i == 0 || float64(g.Score) >= m.Threshold(t.Type) {
+					t.Edited = union(t.Edited, []string{g.Path})
+				}
+			}
+			t.FilesVerdict = Right
+		}
+		if c.Model != "" {
+			t.ModelVerdict = c.Model
+		}
+		corrected = *t
+		return nil
+	})
+	return corrected, err
+}
+
+// Forget drops a file, or all in a folder, from what was learned, and counts the
+// tasks that had it. The path is typed from dir, or else from the root.
+func (s Store) Forget(dir, typed string) (tasks int, err error) {
+	path, err := Relative(s.root, dir, typed)
+	if err != nil {
+		return 0, err
+	}
+	err = s.update(func(m *Memory) error {
+		for _, path := range []string{path, filepath.Clean(typed)} {
+			if tasks == 0 {
+				tasks = m.forget(func(p string) bool { return p == path || strings.HasPrefix(p, path+"/") })
+			}
+		}
+		return nil
+	})
+	return tasks, err
+}
+
+// Erase drops all that was learned, the prompts included.
+func (s Store) Erase() error { return os.RemoveAll(s.dir) }
+
+// clip cuts text to at most n bytes of valid UTF-8.
+func clip(text string, n int) string { return strings.ToValidUTF8(text[:min(len(text), n)], "") }
