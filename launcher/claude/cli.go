@@ -87,7 +87,7 @@ func inspect(path string) *CLI {
 	if cli.Version != "" && cli.Version != Tested {
 		var help string
 		help, err = cli.output("--help")
-		cli.Help = readHelp(help)
+		cli.Help = ReadHelp(help)
 	}
 	if err == nil {
 		_ = known.Save(*cli)

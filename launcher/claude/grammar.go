@@ -81,8 +81,8 @@ func longName(flag string) string {
 	return flag
 }
 
-// readHelp learns the grammar of a release from its --help.
-func readHelp(help string) Grammar {
+// ReadHelp learns the grammar of a release from its --help.
+func ReadHelp(help string) Grammar {
 	_, help, found := strings.Cut(help, "\nOptions:\n")
 	if !found {
 		return Grammar{}

@@ -17,8 +17,10 @@ async function shIsListed($: EngineInterface): Promise<boolean> {
 
 /** Holds the first prompt until the server is up. If it never is, Bash stays on offer. */
 export async function awaitSh($: EngineInterface): Promise<void> {
-  for (let tries = 0; !sh.isAwaited && tries < 250 && !(await shIsListed($)); tries++) await $.clock.sleep(20)
+  if (sh.isAwaited) return
+  for (let tries = 0; tries < 250 && !(await shIsListed($)); tries++) await $.clock.sleep(20)
   sh.isAwaited = true
+  $.ui.invalidate('tool.offer')
 }
 
 /** Whether the binary finds no guard that holds only for Bash. No answer is a no. */
