@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io/fs"
@@ -115,8 +114,7 @@ func ReadJSON(path string) (gjson.Result, error) {
 }
 
 func parseJSON(name string, data []byte) (gjson.Result, error) {
-	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
-	doc := gjson.Parse(cmp.Or(string(data), "{}"))
+	doc := gjson.Parse(cmp.Or(strings.TrimSpace(strings.TrimPrefix(DecodeText(data).Body, "\ufeff")), "{}"))
 	if !doc.IsObject() || !gjson.Valid(doc.Raw) {
 		return gjson.Result{}, ui.Errorf("%s is not a valid JSON object", name).Hint("look for a stray comma, a comment or a missing quote")
 	}

@@ -28,21 +28,7 @@ func (c *Config) Get(key string) (Setting, error) {
 
 // Set writes one key to the user's config file. Only that key's lines change.
 func Set(key, text string) error {
-	path := UserFile()
-	value := &yaml.Node{Kind: yaml.ScalarNode, Value: text}
-	for _, f := range leaves(reflect.ValueOf(Default()).Elem(), "") {
-		if f.key == key {
-			value = textNode(text, f)
-		}
-	}
-	if value.Kind != yaml.ScalarNode {
-		value.Style = yaml.FlowStyle
-	} else if text != "" && value.ShortTag() == "!!null" || strings.Contains(text, "\n") {
-		value.Style = yaml.DoubleQuotedStyle
-	}
-	if text == "" {
-		value.Tag = "!!null"
-	}
+	path, value := UserFile(), valueNode(key, text)
 	if err := DecodeNode("config set", nest(key, value), Default()); err != nil {
 		return err
 	}
@@ -59,6 +45,24 @@ func Set(key, text string) error {
 		return err
 	}
 	return state.WriteUserFile(path, data)
+}
+
+func valueNode(key, text string) *yaml.Node {
+	value := &yaml.Node{Kind: yaml.ScalarNode, Value: text}
+	for _, f := range leaves(reflect.ValueOf(Default()).Elem(), "") {
+		if f.key == key {
+			value = textNode(text, f)
+		}
+	}
+	if value.Kind != yaml.ScalarNode {
+		value.Style = yaml.FlowStyle
+	} else if text != "" && value.ShortTag() == "!!null" || strings.Contains(text, "\n") {
+		value.Style = yaml.DoubleQuotedStyle
+	}
+	if text == "" {
+		value.Tag = "!!null"
+	}
+	return value
 }
 
 func nest(key string, value *yaml.Node) *yaml.Node {
@@ -89,9 +93,8 @@ func edit(path string, data []byte, key string, value *yaml.Node) ([]byte, error
 	parent, key, at := descend(parent, key)
 	entry := nest(key, value)
 	if at >= 0 {
-		entry = nest(strings.TrimPrefix(key, parent.Content[at].Value+"."), value)
-		if key != parent.Content[at].Value {
-			value = entry
+		if rest, inside := strings.CutPrefix(key, parent.Content[at].Value+"."); inside {
+			value = nest(rest, value)
 		}
 		value.LineComment = parent.Content[at+1].LineComment
 		entry.Content = []*yaml.Node{{Kind: yaml.ScalarNode, Value: parent.Content[at].Value}, value}
@@ -115,12 +118,13 @@ func edit(path string, data []byte, key string, value *yaml.Node) ([]byte, error
 	if bytes.Contains(data, []byte("\r\n")) {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
-	spliced := []byte(strings.Join(slices.Replace(lines, from, to, text), ""))
-	var want, got any
-	if doc.Decode(&want) == nil && yaml.Unmarshal(spliced, &got) == nil && reflect.DeepEqual(want, got) {
-		return spliced, nil
+	for _, candidate := range [][]byte{[]byte(strings.Join(slices.Replace(lines, from, to, text), "")), render(doc)} {
+		var want, got any
+		if doc.Decode(&want) == nil && yaml.Unmarshal(candidate, &got) == nil && reflect.DeepEqual(want, got) {
+			return candidate, nil
+		}
 	}
-	return render(doc), nil
+	return nil, ui.Errorf("cannot change %s without changing more than that key", path).Hint("run: claudecut config edit")
 }
 
 // descend finds the deepest mapping on the way to key, what is left of key
