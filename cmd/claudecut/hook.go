@@ -14,7 +14,7 @@ func init() {
 type hookCmd struct{}
 
 // Run always succeeds, since Claude Code takes a hook's failure as a verdict.
-func (hookCmd) Run() error {
+func (hookCmd) Run() error { //nolint:unparam // kong needs the result
 	if err := plugin.Dispatch(os.Stdin, os.Stdout); err != nil {
 		ui.Report(err)
 	}

@@ -4,25 +4,24 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 )
 
-type object = map[string]any
-
 // Merge lays over on under as Claude Code does: objects merge and lists join.
-func Merge(under, over object) object {
+func Merge(under, over map[string]any) map[string]any {
 	for key, value := range over {
 		switch old := under[key].(type) {
-		case object:
-			if more, ok := value.(object); ok {
+		case map[string]any:
+			if more, ok := value.(map[string]any); ok {
 				value = Merge(old, more)
 			}
 		case []any:
 			if more, ok := value.([]any); ok {
-				value = append(old, more...)
+				value = slices.Concat(old, more)
 			}
 		}
 		under[key] = value
@@ -53,7 +52,7 @@ func (s Source) Only(paths ...string) Source {
 
 // Portable returns the settings in a form that means the same in any file: a
 // path that counts from this file's folder is made absolute.
-func (s Source) Portable() object {
+func (s Source) Portable() map[string]any {
 	raw := s.JSON.Raw
 	rewrite := func(list string, change func(string) string) {
 		for i, item := range s.JSON.Get(list).Array() {
@@ -79,7 +78,7 @@ func (s Source) Portable() object {
 			return filepath.Join(s.Base, path)
 		})
 	}
-	settings := object{}
+	settings := map[string]any{}
 	dec := json.NewDecoder(strings.NewReader(raw))
 	dec.UseNumber()
 	_ = dec.Decode(&settings)

@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -96,14 +97,37 @@ type Setting struct {
 func (c *Config) Settings() []Setting {
 	var all []Setting
 	for _, f := range leaves(reflect.ValueOf(c).Elem(), "") {
-		all = append(all, Setting{f.key, format(f.value), c.Origin(f.key), f.tag.Get("help")})
+		if f.value.Kind() != reflect.Map || f.value.Len() == 0 {
+			all = append(all, c.setting(f))
+			continue
+		}
+		// A map of sections is listed by the keys that the user set in it.
+		names := f.value.MapKeys()
+		slices.SortFunc(names, func(a, b reflect.Value) int { return cmp.Compare(a.String(), b.String()) })
+		for _, name := range names {
+			section := reflect.New(f.value.Type().Elem()).Elem()
+			section.Set(f.value.MapIndex(name))
+			for _, inner := range leaves(section, join(f.key, name.String())) {
+				if c.origins[inner.key] != "" {
+					all = append(all, c.setting(inner))
+				}
+			}
+		}
 	}
 	return all
 }
 
+func (c *Config) setting(f field) Setting {
+	s := Setting{f.key, "", c.Origin(f.key), f.tag.Get("help")}
+	if !f.value.IsZero() || f.value.Kind() == reflect.Bool || c.origins[f.key] != "" {
+		s.Value = format(f.value)
+	}
+	return s
+}
+
 func format(v reflect.Value) string {
 	var n yaml.Node
-	if v.IsZero() && v.Kind() != reflect.Bool || n.Encode(v.Interface()) != nil {
+	if n.Encode(v.Interface()) != nil {
 		return ""
 	}
 	if n.Kind == yaml.ScalarNode {

@@ -35,6 +35,8 @@ func TestSetChangesOnlyItsLines(t *testing.T) {
 		{"notes:\n", "notes.vault", "/v", "notes:\n  vault: /v\n"},
 		{"notes.vault: /a\n", "notes.vault", "/v", "notes.vault: /v\n"},
 		{"{learn: on, prune: on}\n", "prune", "off", "{learn: on, prune: off}\n"},
+		{"", "profiles.dev.guard.deep_words", "[a, b c]", "profiles:\n  dev:\n    guard:\n      deep_words: [a, b c]\n"},
+		{"", "system_prompt", "[a]", "system_prompt: '[a]'\n"},
 		{"effort: low\n", "effort", "", "effort:\n"},
 		{"", "system_prompt", "null", "system_prompt: \"null\"\n"},
 	} {

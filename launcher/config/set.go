@@ -47,20 +47,18 @@ func Set(key, text string) error {
 	return state.WriteUserFile(path, data)
 }
 
+// valueNode reads text as a list or a map where key takes one, and else as it is.
 func valueNode(key, text string) *yaml.Node {
+	var doc yaml.Node
+	if yaml.Unmarshal([]byte(text), &doc) == nil && len(doc.Content) > 0 && doc.Content[0].Style == yaml.FlowStyle &&
+		DecodeNode("", nest(key, doc.Content[0]), Default()) == nil {
+		return doc.Content[0]
+	}
 	value := &yaml.Node{Kind: yaml.ScalarNode, Value: text}
-	for _, f := range leaves(reflect.ValueOf(Default()).Elem(), "") {
-		if f.key == key {
-			value = textNode(text, f)
-		}
-	}
-	if value.Kind != yaml.ScalarNode {
-		value.Style = yaml.FlowStyle
-	} else if text != "" && value.ShortTag() == "!!null" || strings.Contains(text, "\n") {
-		value.Style = yaml.DoubleQuotedStyle
-	}
 	if text == "" {
 		value.Tag = "!!null"
+	} else if value.ShortTag() == "!!null" || strings.Contains(text, "\n") {
+		value.Style = yaml.DoubleQuotedStyle
 	}
 	return value
 }

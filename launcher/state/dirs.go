@@ -64,4 +64,5 @@ func ProjectRoot(dir string) string {
 
 // OutputDir holds the pruned and clipped output of the project around dir. The
 // model may read it unasked, so one project's folder is closed to another's sessions.
-func OutputDir(dir string) string { return Path("output", Key(ProjectRoot(dir))) }
+// The name is short because every note of a prune repeats it.
+func OutputDir(dir string) string { return Path("output", Key(ProjectRoot(dir))[:8]) }
