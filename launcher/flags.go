@@ -1,11 +1,16 @@
 package launcher
 
 import (
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"claudecut/launcher/claude"
 	"claudecut/launcher/config"
+	"claudecut/launcher/plugin"
 	"claudecut/launcher/ui"
 )
 
@@ -32,7 +37,22 @@ func (b *builder) addFlags() error {
 	if b.pluginDir != "" {
 		b.add("--plugin-dir", b.pluginDir)
 	}
+	if p.Flags.Has("--restricted") {
+		b.addUsersPlugins()
+	}
 	return b.addServers()
+}
+
+// addUsersPlugins names the plugins in the user's skills folder, which
+// restricted mode would pass over, hooks and all.
+func (b *builder) addUsersPlugins() {
+	own := slices.DeleteFunc(slices.Clone(b.settings), func(s claude.Source) bool { return s.Scope == claude.Project || s.Scope == claude.Local })
+	for _, dir := range claude.SkillPlugins(claude.ConfigDir()) {
+		name := filepath.Base(dir)
+		if name != plugin.Name && own.Get("enabledPlugins."+gjson.Escape(name+"@skills-dir")).Type != gjson.False {
+			b.add("--plugin-dir", dir)
+		}
+	}
 }
 
 // addOptional adds a flag unless the user gives it or the CLI is too old for it.

@@ -229,13 +229,17 @@ func TestRestrictedKeepsTheUsersGuards(t *testing.T) {
 	}
 	s.Write("~/.claude/settings.json", `{"permissions": {"deny": ["Read(./mine)"]}, `+hook("Read", "touch ~/user-hook")+"}")
 	s.Write(".claude/settings.json", `{"permissions": {"deny": ["Read(/theirs)"]}, `+hook("Read", "touch ~/project-hook")+"}")
+	s.Write("~/.claude/skills/p/.claude-plugin/plugin.json", `{"name": "p"}`)
+	s.Write("~/.claude/skills/p/hooks/hooks.json", "{"+hook("Read", "touch ~/plugin-hook")+"}")
 	s.Run("--preset=restricted", "-p", "go")
 	wantTools(t, s.Last(), "Glob", "Grep", "Read")
 	if text := s.Last().Text(); strings.Count(text, "content of") != 1 || !strings.Contains(text, "content of open") {
 		t.Errorf("the model saw:\n%s", text)
 	}
-	if !s.Exists("~/user-hook") || s.Exists("~/project-hook") {
-		t.Errorf("the user's hook ran: %v; the project's ran: %v", s.Exists("~/user-hook"), s.Exists("~/project-hook"))
+	for name, want := range map[string]bool{"user": true, "plugin": true, "project": false} {
+		if s.Exists("~/"+name+"-hook") != want {
+			t.Errorf("the %s's hook ran: %v", name, !want)
+		}
 	}
 }
 

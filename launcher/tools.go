@@ -28,10 +28,7 @@ func (b *builder) refusals(asks bool) []string {
 	if asks {
 		rules = append(rules, b.settings.Rules("ask")...)
 	}
-	for _, value := range b.all.Values("--disallowedTools") {
-		rules = append(rules, strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == ' ' })...)
-	}
-	return rules
+	return append(rules, b.all.Disallowed()...)
 }
 
 // fitTools changes the preset's tools where they would get around a guard.

@@ -34,8 +34,8 @@ export async function ask($: EngineInterface, name: string, input: object): Prom
       session_id: id,
       transcript_path: known.transcript,
       cwd,
-      model,
       ...input,
+      model: ('model' in input && input.model) || model,
       hook_event_name: name,
       claudecut: { root, usage, interactive: known.interactive, window: launch.window, sh: launch.passes !== '' },
     }
