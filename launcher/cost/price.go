@@ -129,7 +129,7 @@ func Canonical(model string) string {
 	name, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(model)), "[")
 	at := strings.LastIndex(name, "claude-")
 	if at < 0 {
-		if at = strings.Index(priceList, "\nclaude-"+name+"-"); at >= 0 && name != "3" {
+		if at = strings.Index(priceList, "\nclaude-"+name+"-"); at >= 0 && !strings.ContainsAny(name, "0123456789") {
 			name, _, _ = strings.Cut(priceList[at+1:], " ")
 		}
 		return name

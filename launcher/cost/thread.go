@@ -126,7 +126,11 @@ func (t *thread) step(i int, price *Price, split *Split, l *ledger) (cold cause)
 		t.lifetime = 5 * time.Minute
 	}
 	old := min(before.Context(), size)
-	t.shrink(before.Context(), size, replaced)
+	if replaced == prune {
+		// What came since the last request is new, although the context has shrunk.
+		old = min(old, max(0, size-(t.compactions[t.next-1].Before-before.Context())))
+	}
+	t.shrink(before.Context(), old, replaced)
 	missed, why := max(0, old-r.CacheRead), noCause
 	if missed > 0 {
 		why = t.explain(before, r, replaced)
@@ -143,7 +147,7 @@ func (t *thread) step(i int, price *Price, split *Split, l *ledger) (cold cause)
 		t.charge(l, float64(old), read)
 		t.credit(size, why, missed > old/2, read, paid, rewrite)
 	}
-	t.grow(i, size-before.Context())
+	t.grow(i, size-old)
 	if missed > old/2 {
 		return why
 	}

@@ -31,7 +31,7 @@ func Tail(path string) (Latest, error) {
 	found := false
 	visit := func(r *record) {
 		switch {
-		case r.sidechain:
+		case r.sidechain || r.copied:
 		case r.isBoundary():
 			latest, found = Latest{Tokens: r.after, Compacted: true, Time: r.time()}, true
 		case r.isResponse():

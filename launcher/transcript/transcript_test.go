@@ -161,7 +161,7 @@ func TestTail(t *testing.T) {
 		"the last response":     {reply("m0", 9, 1) + last + prompt("usage"), 170_000},
 		"a compaction":          {last + boundary(`"postTokens":12000`), 12_000},
 		"one with no size":      {last + `{"type": "system", "subtype": "compact_boundary"}`, 0},
-		"a prune's copies":      {last + boundary(`"postTokens":12000`) + reply("copy", 0, 0), 12_000},
+		"a prune's copies":      {last + boundary(`"postTokens":12000`) + reply("copy", 0, 0) + with(`"copyOf":"u"`, last), 12_000},
 		"a response since":      {boundary(`"postTokens":12000`) + last, 170_000},
 		"a subagent's":          {last + with(`"isSidechain":true`, reply("m2", 9, 1)), 170_000},
 		"behind long lines":     {last + long + strings.Repeat(prompt("x"), 3000) + long, 170_000},
