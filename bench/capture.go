@@ -66,7 +66,12 @@ func (rig Rig) capture(ctx context.Context, arm Arm, dir string) (*capture, erro
 	if err = cmp.Or(err, mirror(c.config, dir), link(state.Path("allowed"), filepath.Join(scratch, "claudecut", "allowed"))); err != nil {
 		return nil, err
 	}
-	env, flag := confine(server, slices.AppendSeq(names, maps.Keys(arm.Preset.Env)))
+	for name, mcp := range claude.Servers(dir, settings) {
+		if url := mcp.Get("url"); url.Exists() && (!strings.HasPrefix(url.Str, "http://") || mcp.Get("{headers,headersHelper,oauth}").Raw != "{}") {
+			c.unreached = append(c.unreached, name)
+		}
+	}
+	env, flag := confine(server, slices.AppendSeq(names, maps.Keys(arm.Preset.Env)), c.unreached)
 	env = slices.Concat(os.Environ(), env, []string{"CLAUDE_CONFIG_DIR=" + c.config, "XDG_STATE_HOME=" + scratch, "CLAUDE_CODE_TMPDIR=" + scratch})
 	if settings.Env("ANTHROPIC_BASE_URL") == "" && settings.Env("ENABLE_TOOL_SEARCH") == "" {
 		// Some releases load every tool at once when they see another base URL.
@@ -113,7 +118,7 @@ func variables(settings claude.Settings) (names []string, err error) {
 			continue
 		}
 		for _, name := range append(set, strings.Fields(helpers)...) {
-			if routes(name) || source.JSON.Get(name).Exists() {
+			if routes(name) || strings.EqualFold(name, "HTTP_PROXY") || source.JSON.Get(name).Exists() {
 				return nil, ui.Errorf("%s sets %s, so a request cannot be kept on this machine", source.Path, name).
 					Hint("type /context in a session instead")
 			}

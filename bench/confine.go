@@ -24,8 +24,9 @@ const helpers = "apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh 
 
 // confine returns the variables that keep Claude Code at the stand-in, whichever
 // of the named ones are set, and a --settings flag that holds them too: that
-// beats a preset and all settings but managed ones.
-func confine(server *standin.Server, names []string) (env []string, flag string) {
+// beats a preset and all settings but managed ones. The flag also turns off MCP
+// servers that are remote, or among the private ones.
+func confine(server *standin.Server, names, private []string) (env []string, flag string) {
 	values := map[string]string{}
 	for _, name := range names {
 		if routes(name) {
@@ -41,7 +42,11 @@ func confine(server *standin.Server, names []string) (env []string, flag string)
 	for name, value := range values {
 		env = append(env, name+"="+value)
 	}
-	settings := map[string]any{"env": values}
+	denied := []map[string]string{{"serverUrl": "https://*"}, {"serverUrl": "wss://*"}}
+	for _, name := range private {
+		denied = append(denied, map[string]string{"serverName": name})
+	}
+	settings := map[string]any{"env": values, "deniedMcpServers": denied}
 	for _, name := range strings.Fields(helpers) {
 		settings[name] = ""
 	}

@@ -14,6 +14,7 @@ import (
 	"claudecut/launcher/claude"
 	"claudecut/launcher/state"
 	"claudecut/launcher/ui"
+	"claudecut/presets"
 )
 
 // Context is what a session's first request holds, under stock and under a preset.
@@ -38,14 +39,18 @@ type ContextTokens struct {
 	Preset int `json:"preset_tokens"`
 }
 
-// Context captures the first request of a session in dir under each of two arms.
-func (rig Rig) Context(ctx context.Context, dir string, stock, preset Arm) (*Context, error) {
+// Context captures the first request of a session in dir under stock and under preset.
+func (rig Rig) Context(ctx context.Context, dir string, preset *presets.Preset) (*Context, error) {
+	stock, err := presets.Load(presets.Stock)
+	if err != nil {
+		return nil, err
+	}
 	report := &Context{Preset: preset.Name}
 	var captures [2]*capture
 	group, ctx := errgroup.WithContext(ctx)
-	for i, arm := range []Arm{stock, preset} {
+	for i, p := range []*presets.Preset{stock, preset} {
 		group.Go(func() (err error) {
-			captures[i], err = rig.capture(ctx, arm, dir)
+			captures[i], err = rig.capture(ctx, Arm{p.Name, p, p.Plugin}, dir)
 			return err
 		})
 	}
@@ -61,6 +66,7 @@ func (rig Rig) Context(ctx context.Context, dir string, stock, preset Arm) (*Con
 			sizes[p] = both
 		}
 	}
+	slices.Sort(report.Unreached)
 	for p := range sizes {
 		report.Blocks = append(report.Blocks, ContextBlock{p, ContextTokens{sizes[p][0], sizes[p][1]}})
 		report.Total.Stock += sizes[p][0]
@@ -103,7 +109,7 @@ func (c *Context) String() string {
 	table.Row("total", cell(c.Total.Stock), cell(c.Total.Preset))
 	text := fmt.Sprintf("%s\nTokens in every request before your first word, estimated at %d bytes each.\n", table, standin.BytesPerToken)
 	if len(c.Unreached) > 0 {
-		text += "Not counted, since they did not connect with the network closed: " + ui.Text(strings.Join(c.Unreached, ", ")) + "\n"
+		text += "MCP servers not counted, since they are remote, need a login or did not start: " + ui.Text(strings.Join(c.Unreached, ", ")) + "\n"
 	}
 	return text
 }

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"claudecut/bench"
 	"claudecut/bench/clitest"
@@ -62,9 +63,20 @@ func TestContextNamesEachBlock(t *testing.T) {
 	s.Write("~/market/.claude-plugin/marketplace.json", `{"name":"m","owner":{"name":"o"},"plugins":[{"name":"p","source":"./p"}]}`)
 	s.Write("~/market/p/.claude-plugin/plugin.json", `{"name":"p","version":"1.0.0"}`)
 	s.Write("~/market/p/hooks/hooks.json", `{"hooks":{`+hook("UserPromptSubmit", "echo "+text(400))+"}}")
+	tools := mcp.NewServer(&mcp.Implementation{Name: "own"}, &mcp.ServerOptions{Instructions: "## Rules\n" + text(300)})
+	tools.AddTool(&mcp.Tool{Name: "query", InputSchema: json.RawMessage(`{"type":"object"}`)}, nil)
+	own := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(r *http.Request) *mcp.Server {
+		if r.Header.Get("X-Key") != "" {
+			t.Error("a server was sent its key")
+		}
+		return tools
+	}, &mcp.StreamableHTTPOptions{Stateless: true}))
+	t.Cleanup(own.Close)
 	for _, args := range [][]string{
 		{"plugin", "marketplace", "add", s.Path("~/market")}, {"plugin", "install", "p@m"},
-		{"mcp", "add", "--scope=user", "own", "--", s.Bin, "mcp-server"}, {"mcp", "add", "broken", "--", "false"},
+		{"mcp", "add", "--scope=user", "--transport=http", "own", own.URL},
+		{"mcp", "add", "--transport=http", "keyed", own.URL + "/keyed", "--header=X-Key: made-up"},
+		{"mcp", "add", "broken", "--", "false"},
 	} {
 		if r := s.Try(s.Claude, args...); r.Status != 0 {
 			t.Fatalf("%q: %+v", args, r)
@@ -81,7 +93,7 @@ func TestContextNamesEachBlock(t *testing.T) {
 	}
 	for name, want := range map[string]int{
 		"CLAUDE.md": 3000, "~/.claude/CLAUDE.md": 2000, "~/.claude/more.md": 500, "/memory/MEMORY.md": 700,
-		"SessionStart hook output": 1000, "UserPromptSubmit hook output": 400,
+		"SessionStart hook output": 1000, "UserPromptSubmit hook output": 400, "MCP server own": 300,
 	} {
 		if got := blocks[name].Stock; got < want || got > want+70 {
 			t.Errorf("%s has %d tokens, want about %d", name, got, want)
@@ -92,8 +104,8 @@ func TestContextNamesEachBlock(t *testing.T) {
 			t.Errorf("%s: %+v, want it under stock alone", name, got)
 		}
 	}
-	if report.Blocks[0].Name != "CLAUDE.md" || blocks["CLAUDE.md"].Preset < 3000 || sum != report.Total.Stock || !slices.Equal(report.Unreached, []string{"broken"}) {
-		t.Errorf("wrong order, total or servers: %+v", report)
+	if report.Blocks[0].Name != "CLAUDE.md" || blocks["CLAUDE.md"].Preset < 3000 || sum != report.Total.Stock || !slices.Equal(report.Unreached, []string{"broken", "keyed"}) {
+		t.Errorf("unreached: %q\n%s", report.Unreached, &report)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"time"
 
 	"claudecut/bench/standin"
 	"claudecut/launcher/prune"
@@ -24,17 +25,16 @@ const unit = 4
 // Estimate is Play with no CLI: the same model's part and the same pruning
 // policy, on sizes alone.
 func (rig Rig) Estimate(ctx context.Context, script Script, arm Arm) (Result, error) {
-	e := &estimate{rig: rig, shape: arm.shape(), density: script.Density, actor: newActor(script), at: map[origin]int{}}
+	e := &estimate{rig: rig, shape: arm.shape(), density: script.Density, actor: newActor(script), at: map[origin]int{}, now: time.Unix(0, 0)}
 	for !e.actor.done() && ctx.Err() == nil {
 		coming := e.actor.coming()
 		if coming.Prompt > 0 {
 			e.add(prune.Block{Kind: prune.Text}, coming.Prompt)
 		}
-		expired := coming.Pause >= rig.Lifetime && e.cached > 0
-		if expired {
+		if e.now = e.now.Add(coming.Pause); coming.Pause >= rig.Lifetime {
 			e.cached = 0
 		}
-		e.compact(arm.Prune, expired)
+		e.compact(arm.Prune)
 		e.request()
 	}
 	e.result.Rereads = e.actor.rereads
@@ -54,7 +54,9 @@ type estimate struct {
 	// files has the size of each file that Claude Code's own tools saw.
 	files []int
 	// cached is the tokens that the next request will read.
-	cached, lastPrune int
+	cached  int
+	now     time.Time
+	session prune.Session
 }
 
 func (e *estimate) tokens(bytes int) int { return int(math.Ceil(float64(bytes) / e.density)) }
@@ -68,10 +70,12 @@ func (e *estimate) add(b prune.Block, bytes int) {
 	e.history = append(e.history, b)
 }
 
-func (e *estimate) compact(pruning, expired bool) {
+// compact does what a live session does before a request: it looks at the history
+// when the policy asks for a look, or when the window is full.
+func (e *estimate) compact(pruning bool) {
 	f := prune.Figures{
 		Context: e.context(), Fixed: e.tokens(e.shape.fixed), Limit: e.shape.limit,
-		Lifetime: e.rig.Lifetime, Expired: expired, LastPrune: e.lastPrune,
+		Lifetime: e.rig.Lifetime, LastPrune: e.session.LastPrune,
 	}
 	if price := e.rig.Price; price.CacheRead > 0 {
 		if f.WriteOverRead = price.CacheWrite5m / price.CacheRead; f.Lifetime == standin.LongLife {
@@ -79,13 +83,17 @@ func (e *estimate) compact(pruning, expired bool) {
 		}
 	}
 	plan := prune.Plan{Summarise: f.Context >= f.Limit}
-	if pruning {
+	if pruning && (e.session.Advance(prune.Request{Now: e.now, Context: f.Context, Lifetime: f.Lifetime}) || plan.Summarise) {
+		f.Expired = e.session.Expired
 		plan = prune.Decide(e.history, f)
+		e.session.Wait(f.Context, plan.Lacking)
 	}
 	switch {
 	case plan.Reason != "":
-		e.history, e.lastPrune = plan.Apply(e.history), e.history.Requests()
+		e.history, e.session.LastPrune = plan.Apply(e.history), e.history.Requests()
 		e.result.Prunes++
+		f.Context, f.Expired = e.context(), false
+		e.session.Wait(f.Context, prune.Decide(e.history, f).Lacking)
 	case plan.Summarise:
 		e.summarise()
 	default:

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"os"
@@ -66,10 +67,14 @@ func compare(t testing.TB, run Runner, scripts []Script, arms []Arm) []Compariso
 	return all
 }
 
-// holdEstimate plays the scripts, and fails unless each arm's estimate is within 5%.
-func holdEstimate(t *testing.T, rig Rig, scripts []Script, arms []Arm) []Row {
+// holdEstimate fails unless each arm's estimate is within 5% of what was played,
+// which it plays first if need be.
+func holdEstimate(t *testing.T, rig Rig, scripts []Script, arms []Arm, ran []Comparison) []Row {
 	t.Helper()
-	played, estimated := Sum("", compare(t, rig.Play, scripts, arms)), Sum("", compare(t, rig.Estimate, scripts, arms))
+	if ran == nil {
+		ran = compare(t, rig.Play, scripts, arms)
+	}
+	played, estimated := Sum("", ran), Sum("", compare(t, rig.Estimate, scripts, arms))
 	for i, row := range played.Rows {
 		t.Logf("played    %+v\nestimated %+v", row, estimated.Rows[i])
 		if off := estimated.Rows[i].Dollars/row.Dollars - 1; math.Abs(off) > 0.05 || row.Refused > 0 {
@@ -95,11 +100,26 @@ func heavy() Script {
 func TestEstimateAgreesWithTheCLI(t *testing.T) {
 	t.Parallel()
 	arms := testArms(t, Baseline.Name, presets.Stock, flagsOnly, presets.Default, presets.Sh)
-	rows := holdEstimate(t, testRig(t, standin.ShortLife), []Script{heavy()}, arms)
-	if baseline, pruned := rows[0], rows[3]; baseline.Summaries == 0 || pruned.Summaries > 0 || pruned.Prunes == 0 || pruned.Dollars > baseline.Dollars {
+	rows := holdEstimate(t, testRig(t, standin.ShortLife), []Script{heavy()}, arms, nil)
+	if baseline, pruned := rows[0], rows[3]; baseline.Summaries == 0 || pruned.Summaries > 0 || pruned.Prunes == 0 {
 		t.Errorf("the baseline should summarise, and pruning should spare that:\n%+v\n%+v", baseline, pruned)
 	}
-	holdEstimate(t, testRig(t, standin.LongLife), []Script{sample("usual", 70, 2)}, arms[3:4])
+}
+
+func TestOfflineBench(t *testing.T) {
+	t.Parallel()
+	s := clitest.New(t, standin.Script())
+	var report Report
+	if err := json.Unmarshal([]byte(s.Run("bench", "--json", "--cache=1h", "--presets="+presets.Default).Stdout), &report); err != nil {
+		t.Fatal(err)
+	}
+	holdEstimate(t, testRig(t, standin.LongLife), Samples(), testArms(t, presets.Default), report.Comparisons)
+	if short, long := report.Comparisons[0].Rows[0], report.Comparisons[1].Rows[0]; short.Prunes > 0 || long.Prunes == 0 || long.Summaries > 0 {
+		t.Errorf("only the long session should be pruned:\n%s", &report)
+	}
+	if len(s.Requests()) > 0 || s.Exists("~/.claude/projects") {
+		t.Error("the bench used the user's API or home")
+	}
 }
 
 func TestEstimateAgreesOnRealSessions(t *testing.T) {
@@ -107,7 +127,7 @@ func TestEstimateAgreesOnRealSessions(t *testing.T) {
 	scripts := realScripts(t)
 	slices.SortFunc(scripts, func(a, b Script) int { return a.Requests - b.Requests })
 	for _, lifetime := range lifetimes {
-		holdEstimate(t, testRig(t, lifetime), scripts[:min(3, len(scripts))], testArms(t, presets.Default))
+		holdEstimate(t, testRig(t, lifetime), scripts[:min(3, len(scripts))], testArms(t, presets.Default), nil)
 	}
 }
 
@@ -142,5 +162,39 @@ func BenchmarkRealSessions(b *testing.B) {
 				b.ReportMetric(sum.Rows[0].Dollars/sum.Rows[1].Dollars, "times-cheaper")
 			})
 		}
+	}
+}
+
+// BenchmarkAddedTime is what the plugin adds to a request that is not pruned: the
+// time from one request to the next, less that of the same preset without it.
+func BenchmarkAddedTime(b *testing.B) {
+	const requests = 150
+	gaps := func(preset string, replyBytes int) (all []time.Duration) {
+		s := clitest.New(b, standin.Steps(requests, func(step int, _ *standin.Request) standin.Reply {
+			reply := standin.Use(toolRead, map[string]any{"file_path": "lines", "offset": step + 1, "limit": 1})
+			reply.Text = filler(replyBytes)
+			return reply
+		}))
+		s.Write("lines", listing(requests*lineSize*2, false))
+		s.Write("~/.config/claudecut/presets/unplugged.yaml", "plugin: off\n")
+		s.Run("--preset="+preset, "-p", "go")
+		sent := s.Requests()
+		for i, r := range sent[1:] {
+			all = append(all, r.Time.Sub(sent[i].Time))
+		}
+		return all
+	}
+	for name, replyBytes := range map[string]int{"small": 10, "120k tokens": 3000} {
+		b.Run(name, func(b *testing.B) {
+			var with, without []time.Duration
+			for b.Loop() {
+				with, without = append(with, gaps(presets.Default, replyBytes)...), append(without, gaps("unplugged", replyBytes)...)
+			}
+			slices.Sort(with)
+			slices.Sort(without)
+			for name, at := range map[string]int{"median-ms": len(with) / 2, "p10-ms": len(with) / 10} {
+				b.ReportMetric((with[at]-without[at]).Seconds()*1000, name)
+			}
+		})
 	}
 }

@@ -72,7 +72,7 @@ func (p *player) run(ctx context.Context, arm Arm) error {
 		args = append(args, flags...)
 	} else {
 		// A user's preset may name another API.
-		_, settings := confine(p.server, slices.Collect(maps.Keys(arm.Preset.Env)))
+		_, settings := confine(p.server, slices.Collect(maps.Keys(arm.Preset.Env)), nil)
 		args = append(args, settings)
 	}
 	env := p.scratch.Env

@@ -12,7 +12,7 @@ import (
 )
 
 // usualDensity is the median bytes a token of the public transcripts.
-const usualDensity = 3.2
+const usualDensity = 3
 
 // Recording is real sessions as scripts.
 type Recording struct {

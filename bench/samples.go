@@ -22,24 +22,24 @@ func sample(name string, requests int, seed uint64) Script {
 	s := Script{Name: name, Density: usualDensity}
 	var files []string
 	for turnOver := true; len(s.Steps) < requests-1; {
-		step := Step{Pause: 10 * time.Second, Thinking: size(300), Text: size(100)}
+		step := Step{Pause: 10 * time.Second, Thinking: size(300), Text: size(55)}
 		if turnOver {
-			step.Prompt, step.Pause = size(600), time.Duration(size(500))*time.Second
+			step.Prompt, step.Pause = size(750), time.Duration(size(250))*time.Second
 		}
-		if turnOver = len(s.Steps) > 6 && random.IntN(12) == 0; turnOver {
-			step.Text = size(900)
+		if turnOver = len(s.Steps) > 6 && random.IntN(10) == 0; turnOver {
+			step.Text = size(950)
 			s.add(step)
 			continue
 		}
 		switch pick := random.IntN(100); {
 		case pick < 25 || len(files) == 0:
 			files = append(files, strconv.Itoa(len(files)))
-			step.Calls = []Call{{Tool: toolRead, File: files[len(files)-1], Result: size(6000)}}
-		case pick < 47:
-			step.Calls = []Call{{Tool: toolEdit, File: files[max(0, len(files)-1-random.IntN(3))], Input: size(1300)}}
-		case pick < 49:
+			step.Calls = []Call{{Tool: toolRead, File: files[len(files)-1], Result: size(4500)}}
+		case pick < 43:
+			step.Calls = []Call{{Tool: toolEdit, File: files[max(0, len(files)-1-random.IntN(3))], Input: size(1200)}}
+		case pick < 44:
 			files = append(files, strconv.Itoa(len(files)))
-			step.Calls = []Call{{Tool: toolWrite, File: files[len(files)-1], Input: size(6000)}}
+			step.Calls = []Call{{Tool: toolWrite, File: files[len(files)-1], Input: size(6500)}}
 		default:
 			step.Calls = []Call{{Tool: toolShell, Input: size(250), Result: size(1400)}}
 		}

@@ -27,7 +27,7 @@ const (
 func (arm Arm) shape() shape {
 	p := arm.Preset
 	if p == nil {
-		return shape{fixed: 230, notes: 1_400, limit: 200_000 - reserve}
+		return shape{fixed: 230, notes: 950, limit: 200_000 - reserve}
 	}
 	s := shape{fixed: 60 + len(p.SystemPrompt), notes: 900, limit: largestWindow - reserve}
 	if p.Window > 0 {
@@ -43,7 +43,7 @@ func (arm Arm) shape() shape {
 	}
 	switch {
 	case p.Tools.All:
-		s.fixed, s.notes = s.fixed+30_000, 10_000
+		s.fixed, s.notes = s.fixed+30_700, 10_000
 	case p.Tools.Has(presets.Sh):
 		s.fixed += 150 + perTool*(len(p.Tools.Names)-1)
 	default:

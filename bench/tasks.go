@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ type Task struct {
 	// Prompt is typed first, and then each of Then.
 	Prompt string   `yaml:"prompt"`
 	Then   []string `yaml:"then"`
-	// Expect is what a right last answer holds, all of it, in any case.
+	// Expect is what a right last answer holds, all of it, as whole words in any case.
 	Expect []string `yaml:"expect"`
 
 	// files is a repository for the task, in place of the user's folder.
@@ -34,7 +35,7 @@ func (t Task) right(answer string) *bool {
 		return nil
 	}
 	return new(!slices.ContainsFunc(t.Expect, func(want string) bool {
-		return !strings.Contains(strings.ToLower(answer), strings.ToLower(want))
+		return !regexp.MustCompile(`(?i)(^|[^\pL\pN])` + regexp.QuoteMeta(strings.ToValidUTF8(want, "")) + `($|[^\pL\pN])`).MatchString(answer)
 	}))
 }
 

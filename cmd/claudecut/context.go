@@ -21,7 +21,7 @@ type contextCmd struct {
 }
 
 func (c *contextCmd) Run(cfg *config.Config) error {
-	arms, err := bench.Arms(presets.Stock, cmp.Or(c.Preset, cfg.Preset))
+	preset, err := presets.Load(cmp.Or(c.Preset, cfg.Preset))
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func (c *contextCmd) Run(cfg *config.Config) error {
 	}
 	ctx, stop := interruptible()
 	defer stop()
-	report, err := rig.Context(ctx, dir, arms[0], arms[len(arms)-1])
+	report, err := rig.Context(ctx, dir, preset)
 	if err != nil {
 		return err
 	}
