@@ -79,8 +79,24 @@ func parse(file string, data []byte) (*yaml.Node, error) {
 	if !numbered {
 		cause = "1:" + cause
 	}
-	return nil, ui.Errorf("%s:%s", file, cause).
-		Hint("write each line as key: value, indent with spaces, close every bracket, and quote text that holds a colon")
+	return nil, ui.Errorf("%s:%s", file, cause).Hint("%s", syntaxHint(data))
+}
+
+// syntaxHint names the slips that cannot be seen in an editor, or that come from pasting.
+func syntaxHint(data []byte) string {
+	number := 0
+	for line := range bytes.Lines(data) {
+		number++
+		switch {
+		case bytes.HasPrefix(line, []byte("```")):
+			return fmt.Sprintf("remove the Markdown fence on line %d", number)
+		case bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("\t")):
+			return fmt.Sprintf("line %d is indented with a tab: use spaces", number)
+		case bytes.Contains(line, []byte(":\u00a0")) || bytes.HasPrefix(line, []byte("\u00a0")):
+			return fmt.Sprintf("line %d has a no-break space: type a plain one", number)
+		}
+	}
+	return "write each line as key: value, close every bracket, and quote text that holds a colon"
 }
 
 func (d *decoder) at(n *yaml.Node) string {
