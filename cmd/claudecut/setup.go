@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 
+	"claudecut/launcher/claude"
 	"claudecut/launcher/config"
 	"claudecut/launcher/setup"
 	"claudecut/launcher/ui"
@@ -42,7 +43,14 @@ func (c *setupCmd) Run() error {
 		o.Rules = *c.Rules
 	}
 	plan, err := setup.Install(o)
-	return c.Consent.apply(plan, err, "set up for new sessions; claudecut uninstall undoes it")
+	if err := c.Consent.apply(plan, err, "set up for new sessions; claudecut uninstall undoes it"); err != nil || c.Consent.DryRun || c.NoHooks {
+		return err
+	}
+	cfg, _ := config.Load(".")
+	if cli, err := claude.Find(string(cfg.ClaudeBin)); err == nil && cli.Version != "" && !cli.AtLeast(claude.FirstWithMods) {
+		ui.Sayf("pruning and the guard are off until Claude Code %s is updated to %s or later", cli.Version, claude.FirstWithMods)
+	}
+	return nil
 }
 
 // apply shows a plan, asks, and carries it out.

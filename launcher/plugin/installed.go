@@ -84,12 +84,7 @@ func (c Copy) Damaged(dir string) []string {
 func (c Copy) Write(dir string) error {
 	old, _ := ReadCopy(dir)
 	files := c.Files()
-	var err error
-	for name, data := range files {
-		if have, _ := os.ReadFile(filepath.Join(dir, name)); !bytes.Equal(have, data) {
-			err = errors.Join(err, state.Write(filepath.Join(dir, name), data))
-		}
-	}
+	err := writeFiles(dir, files)
 	for name := range old.Keys {
 		if files[name] == nil && filepath.IsLocal(name) {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, name)))
@@ -100,6 +95,19 @@ func (c Copy) Write(dir string) error {
 	}
 	c.Keys = keys(files)
 	return copyRecord(dir).Save(c)
+}
+
+// writeFiles leaves alone those that are right.
+func writeFiles(dir string, files map[string][]byte) error {
+	for name, data := range files {
+		file := filepath.Join(dir, name)
+		if old, _ := os.ReadFile(file); !bytes.Equal(old, data) {
+			if err := state.Write(file, data); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // refresh brings the installed copy up to date with a binary that was upgraded

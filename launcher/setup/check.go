@@ -2,6 +2,7 @@ package setup
 
 import (
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"claudecut/launcher/claude"
@@ -102,7 +103,7 @@ func checkCopy(dir, again string) Health {
 		h.Text = "the skills load in every session, from " + dir
 	}
 	if h.Err != nil {
-		h.Err = ui.Errorf("%w", h.Err).Hint("run: claudecut checkup --fix")
+		h.Err = ui.Errorf("%w", h.Err).Hint("write the plugin again")
 		h.Repair = func() error {
 			c.Binary = claude.Self()
 			return c.Write(dir)
@@ -111,11 +112,29 @@ func checkCopy(dir, again string) Health {
 	return h
 }
 
-// Commands lists the shell commands that setup registered, by what they are for.
-func Commands() map[string]string {
-	all := map[string]string{}
+// Command is one that Claude Code starts because of setup, with an input that it
+// must answer.
+type Command struct {
+	Name   string
+	Argv   []string
+	Input  string
+	Server bool
+}
+
+// Commands reads the commands that setup registered from where it wrote them.
+// The mod's own is tried by a session.
+func Commands() (all []Command) {
 	if settings, err := readSettings(); err == nil && hasOurStatusLine(settings) {
-		all["status line"] = statusCommand()
+		all = append(all, Command{Name: "status line", Argv: []string{"/bin/sh", "-c", statusCommand()}, Input: `{"model":{"display_name":"checkup"}}`})
+	}
+	dir := plugin.InstalledDir()
+	servers, _ := claude.ReadJSON(filepath.Join(dir, ".mcp.json"))
+	if server := servers.Get("mcpServers." + plugin.Name); server.Exists() {
+		c := Command{Name: "mcp server", Argv: []string{server.Get("command").Str}, Input: `{"jsonrpc":"2.0","id":1,"method":"ping"}`, Server: true}
+		for _, arg := range server.Get("args").Array() {
+			c.Argv = append(c.Argv, strings.ReplaceAll(arg.Str, "${CLAUDE_PLUGIN_ROOT}", dir))
+		}
+		all = append(all, c)
 	}
 	return all
 }

@@ -117,7 +117,7 @@ func merge(from, to string, write bool) error {
 		}
 		rest := old[len(from):]
 		switch dest := to + rest; {
-		case exists(dest) && !same(old, dest, info):
+		case exists(dest) && !same(old, dest, from, info):
 			conflicts = errors.Join(conflicts, ui.Errorf("%s and %s differ", shown+rest, dest).
 				Hint("merge them and delete the first; to compare: %s", ui.Quote("diff", "-r", shown+rest, dest)))
 			if info.IsDir() {
@@ -131,14 +131,15 @@ func merge(from, to string, write bool) error {
 	return errors.Join(err, conflicts)
 }
 
-func same(old, dest string, info fs.FileInfo) bool {
+// same reports whether dest can stand for old once part, which holds old, is gone.
+func same(old, dest, part string, info fs.FileInfo) bool {
 	if info.Mode()&fs.ModeSymlink != 0 {
 		a, _ := os.Readlink(old)
 		b, _ := os.Readlink(dest)
-		return b != "" && (a == b || physical(old) == physical(dest))
+		return a == b || physical(old) == physical(dest)
 	}
 	// A link back to the original would be all that is left of it.
-	return physical(dest) != old && sameContent(old, dest)
+	return !within(physical(dest), part) && sameContent(old, dest)
 }
 
 func sameContent(a, b string) bool {

@@ -142,3 +142,12 @@ func TestPinPutsTheDefaultBack(t *testing.T) {
 		})
 	}
 }
+
+func TestSetupRegistersTheServer(t *testing.T) {
+	t.Parallel()
+	s := clitest.New(t, standin.Script())
+	s.Run("setup", "--yes", "--mcp")
+	if out := s.Try(s.Claude, "mcp", "list").Stdout; !strings.Contains(out, "claudecut") || !strings.Contains(out, "Connected") {
+		t.Errorf("claude mcp list:\n%s", out)
+	}
+}

@@ -71,6 +71,9 @@ func Sync(file string, dryRun bool) (outcomes []Outcome, notes []string, err err
 	during, after := synced{b.commits, map[string][]string{}}, synced{b.commits, map[string][]string{}}
 	for _, s := range skills {
 		action, ours, err := s.decide(was.Made[s.name])
+		if err == nil && action != unchanged {
+			err = writable(skillsPath(""))
+		}
 		if err != nil {
 			return nil, nil, err
 		}

@@ -81,7 +81,7 @@ func (b *builder) build(r recipe) ([]skill, error) {
 	taken := map[string]string{plugin.Name: "claudecut's own plugin"}
 	for _, s := range all {
 		if other, twice := taken[strings.ToLower(s.name)]; twice {
-			return nil, ui.Errorf("the skill %s comes from both %s and %s", s.name, other, s.origin).Hint("list the ones to take under the source's skills key")
+			return nil, ui.Errorf("the skill %s comes from both %s and %s", s.name, other, s.origin).Hint("narrow a source with its path or skills key")
 		}
 		taken[strings.ToLower(s.name)] = s.origin
 	}
@@ -110,6 +110,9 @@ func (b *builder) local(dir string) (skill, error) {
 func (b *builder) source(s source) ([]skill, error) {
 	if s.Git == "" || s.Tag == "" {
 		return nil, ui.Errorf("%s: every source needs both git and tag", b.file).Hint("write one as: - {git: URL, tag: v1.0}")
+	}
+	if s.Commit != "" && len(s.Commit) < 7 {
+		return nil, ui.Errorf("%s: the commit %s is too short to tell", b.file, s.Commit).Hint("write at least 7 of its digits")
 	}
 	url := string(s.Git)
 	// This is how git tells a folder from an address.
