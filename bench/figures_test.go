@@ -2,7 +2,6 @@ package bench
 
 import (
 	"encoding/json"
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -139,28 +138,29 @@ func BenchmarkRealSessions(b *testing.B) {
 	for chunk := range slices.Chunk(realScripts(b), max(every, 1)) {
 		scripts = append(scripts, chunk[0])
 	}
-	arms := testArms(b, Baseline.Name, presets.Default)
 	for _, how := range []string{"estimate", "cli"} {
 		for _, lifetime := range lifetimes {
-			b.Run(how+"/"+ui.Span(lifetime), func(b *testing.B) {
-				rig := testRig(b, lifetime)
-				run := map[string]Runner{"estimate": rig.Estimate, "cli": rig.Play}[how]
-				var all []Comparison
-				for b.Loop() {
-					all = compare(b, run, scripts, arms)
-				}
-				var ratios []float64
-				for _, c := range all {
-					ratios = append(ratios, c.Rows[0].Dollars/c.Rows[1].Dollars)
-				}
-				slices.Sort(ratios)
-				sum := Sum("", all)
-				fmt.Printf("\n%d sessions, each from %.2f to %.2f times cheaper, median %.2f\n", len(all), ratios[0], ratios[len(all)-1], ratios[len(all)/2])
-				for _, row := range sum.Rows {
-					fmt.Printf("%-10s %+v\n", row.Arm, row.Result)
-				}
-				b.ReportMetric(sum.Rows[0].Dollars/sum.Rows[1].Dollars, "times-cheaper")
-			})
+			baseline := 0.0
+			for _, arm := range testArms(b, Baseline.Name, presets.Default) {
+				b.Run(how+"/"+ui.Span(lifetime)+"/"+arm.Name, func(b *testing.B) {
+					rig := testRig(b, lifetime)
+					var all []Comparison
+					for b.Loop() {
+						all = compare(b, map[string]Runner{"estimate": rig.Estimate, "cli": rig.Play}[how], scripts, []Arm{arm})
+					}
+					var each []float64
+					for _, c := range all {
+						each = append(each, c.Rows[0].Dollars)
+					}
+					sum := Sum("", all).Rows[0].Result
+					b.Logf("%+v\ndollars of each of %d sessions: %.2f", sum, len(each), each)
+					if arm == Baseline {
+						baseline = sum.Dollars
+					} else if baseline > 0 {
+						b.ReportMetric(baseline/sum.Dollars, "times-cheaper")
+					}
+				})
+			}
 		}
 	}
 }

@@ -31,9 +31,10 @@ func (s *Server) Scratch(dir string) (*Scratch, error) {
 	}
 	home, project, tmp := filepath.Join(dir, "home"), filepath.Join(dir, "project"), filepath.Join(dir, "tmp")
 	onboarded, _ := json.Marshal(object{
-		"hasCompletedOnboarding": true,
-		"customApiKeyResponses":  object{"approved": []string{"dummy"}},
-		"projects":               object{project: object{"hasTrustDialogAccepted": true}},
+		"hasCompletedOnboarding":  true,
+		"hasSeenAutoDefaultNudge": true,
+		"customApiKeyResponses":   object{"approved": []string{"dummy"}},
+		"projects":                object{project: object{"hasTrustDialogAccepted": true}},
 	})
 	err = errors.Join(
 		os.MkdirAll(filepath.Join(home, ".claude"), 0o700), os.MkdirAll(project, 0o700), os.MkdirAll(tmp, 0o700),

@@ -22,8 +22,17 @@ func init() {
 }
 
 type benchCmd struct {
-	Cost    benchCostCmd    `cmd:"" default:"withargs" help:"Compare what presets cost (the default). With no flag, scripted sessions run against a stand-in API and need no account."`
+	Cost    benchCostCmd    `cmd:"" default:"withargs" help:"Compare what presets cost (the default)."`
 	Predict benchPredictCmd `cmd:"" help:"Score file prediction against a repository's own history, beside plain BM25."`
+}
+
+// Help shows the modes, which kong would list only under the name of their command.
+func (benchCmd) Help() string {
+	return `	claudecut bench            scripted sessions, with no account
+	claudecut bench --replay   an estimate from your own sessions
+	claudecut bench --live     real runs on your account
+
+Each takes --presets and --json. For every flag: claudecut bench cost --help`
 }
 
 type benchCostCmd struct {
