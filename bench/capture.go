@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -42,13 +43,16 @@ func (rig Rig) capture(ctx context.Context, arm Arm, dir string) (*capture, erro
 	ctx, cancel := context.WithTimeoutCause(ctx, capturePatience,
 		ui.Errorf("no request came within %s", ui.Span(capturePatience)).Hint("look for a hook or an MCP server that hangs: claude --debug"))
 	defer cancel()
+	var first atomic.Pointer[standin.Request]
 	server, err := standin.Start(func(r *standin.Request) standin.Reply {
-		if strings.Contains(r.Text(), firstWord) && r.Stream {
-			cancel()
-			// The answer must not arrive before the kill.
-			return standin.Reply{Status: 529}
+		// A prompt hook asks a model too, with the prompt inside a text of its own.
+		if !slices.ContainsFunc(r.Messages[0].Content, func(b standin.Block) bool { return b.Text == firstWord }) {
+			return standin.Reply{Text: `{"ok":true}`}
 		}
-		return standin.Reply{Text: "{}"}
+		first.CompareAndSwap(nil, r)
+		cancel()
+		// Should this arrive before the kill, the turn goes on waiting.
+		return standin.Reply{Status: 529}
 	})
 	if err != nil {
 		return nil, err
@@ -84,7 +88,7 @@ func (rig Rig) capture(ctx context.Context, arm Arm, dir string) (*capture, erro
 	if err != nil {
 		return nil, err
 	}
-	result, err := chat.say(firstWord, func(event gjson.Result) {
+	_, err = chat.say(firstWord, func(event gjson.Result) {
 		for _, server := range event.Get("mcp_servers").Array() {
 			name, status := server.Get("name").Str, server.Get("status").Str
 			if c.servers = append(c.servers, name); status != "connected" && status != "disabled" {
@@ -93,13 +97,10 @@ func (rig Rig) capture(ctx context.Context, arm Arm, dir string) (*capture, erro
 		}
 	})
 	err = chat.end(err)
-	for _, r := range server.Requests() {
-		if r.Stream && strings.Contains(r.Text(), firstWord) {
-			c.request = r
-			return c, nil
-		}
+	if c.request = first.Load(); c.request != nil {
+		return c, nil
 	}
-	return nil, cmp.Or(context.Cause(ctx), err, error(ui.Errorf("claude sent no request: %s", result.Get("result")).Hint("see whether a hook blocks the prompt")))
+	return nil, ui.Errorf("got no request under %s: %w", arm.Name, cmp.Or(context.Cause(ctx), err, errStopped))
 }
 
 // variables lists all that the environment and the settings set. It fails if

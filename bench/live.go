@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"claudecut/bench/standin"
+	"claudecut/launcher/claude"
 	"claudecut/launcher/state"
 	"claudecut/launcher/ui"
 )
@@ -103,21 +104,25 @@ func fileName(n int, task, arm string) string {
 
 func (l *Live) once(ctx context.Context, task Task, arm Arm, answerFile string) (Run, error) {
 	run := Run{Answer: answerFile}
-	dir, err := os.MkdirTemp("", "claudecut-bench-")
+	scratch, err := os.MkdirTemp("", "bench")
 	if err != nil {
 		return run, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	if err := l.space.lay(task, dir); err != nil {
+	defer func() { _ = os.RemoveAll(scratch) }()
+	// With a config and a state of its own, a run is the preset alone, and adds
+	// nothing to the user's notes or to what was learned.
+	dir, empty := filepath.Join(scratch, "project"), filepath.Join(scratch, "config.yaml")
+	env := append(os.Environ(), "XDG_STATE_HOME="+scratch, "CLAUDECUT_CONFIG="+empty)
+	if err := cmp.Or(os.Mkdir(dir, 0o700), state.Write(empty, nil), l.space.lay(task, dir)); err != nil {
 		return run, err
 	}
 	// Edits are for the copy. Whatever else would ask is denied, as always in -p.
 	args := []string{"--no-session-persistence", "--permission-mode=acceptEdits"}
 	if !strings.HasPrefix(dir+"/", strings.TrimSuffix(l.space.dir, "/")+"/") {
-		args = append(args, "--disallowedTools=Edit(/"+l.space.dir+"/**)")
+		args = append(args, "--disallowedTools=Edit("+claude.RulePath(l.space.dir)+"/**)")
 	}
 	began := time.Now()
-	chat, err := startChat(l.rig.command(ctx, arm, dir, os.Environ(), args...))
+	chat, err := startChat(l.rig.command(ctx, arm, dir, env, args...))
 	if err != nil {
 		return run, err
 	}

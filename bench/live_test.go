@@ -51,6 +51,7 @@ func TestLiveWorksOnACopy(t *testing.T) {
 	}
 	s.Write("~/.claude/settings.json", `{"model":"haiku","permissions":{"defaultMode":"bypassPermissions","allow":["Edit","Write"]}}`)
 	s.Write("~/tasks.yaml", "- {name: ../read, prompt: look, expect: pelican}\n")
+	s.Config("notes: {vault: " + s.Project + "}\n")
 	before := tree(t, s.Project)
 	report := decode[bench.Report](t, s.Run("bench", "--live", "--yes", "--json", "--repeat=2", "--presets=stock,sh", "--tasks="+s.Path("~/tasks.yaml")))
 	if diff := cmp.Diff(before, tree(t, s.Project)); diff != "" {

@@ -11,12 +11,14 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"claudecut/launcher/cost"
+	"claudecut/launcher/ui"
 )
 
 // Rig is what all arms share.
@@ -41,7 +43,7 @@ func (rig Rig) command(ctx context.Context, arm Arm, dir string, env []string, a
 		program, args = rig.Self, append([]string{"--preset=" + arm.Preset.Name}, args...)
 	}
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Env = append(slices.Clone(env), "CLAUDECUT_CLAUDE_BIN="+rig.Claude, fmt.Sprint("CLAUDECUT_PRUNE=", arm.Prune))
+	cmd.Env = append(slices.Clone(env), "PWD="+dir, "OLDPWD="+dir, "CLAUDECUT_CLAUDE_BIN="+rig.Claude, fmt.Sprint("CLAUDECUT_PRUNE=", arm.Prune))
 	cmd.Dir, cmd.WaitDelay = dir, 5*time.Second
 	// Claude Code stops its own children when it is asked to end, and not when killed.
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
@@ -83,7 +85,7 @@ func (c *chat) say(prompt string, see func(event gjson.Result)) (gjson.Result, e
 		switch {
 		case event.Get("type").Str != "result":
 			see(event)
-		case event.Get("is_error").Bool():
+		case event.Get("is_error").Bool() || event.Get("num_turns").Int() == 0:
 			return event, fmt.Errorf("claude: %s", cmp.Or(event.Get("result").Str, event.Get("errors.0").Str, event.Get("subtype").Str))
 		default:
 			return event, nil
@@ -91,14 +93,24 @@ func (c *chat) say(prompt string, see func(event gjson.Result)) (gjson.Result, e
 	}
 }
 
+// told has the launcher's notes that were passed on, since every run repeats them.
+var told sync.Map
+
 // end waits for Claude Code to leave. It returns err, with what was said on
 // stderr if that is the only clue.
 func (c *chat) end(err error) error {
 	_ = c.stdin.Close()
 	_, _ = io.Copy(io.Discard, c.stdout)
 	_ = c.cmd.Wait()
-	if said := strings.TrimSpace(c.stderr.String()); errors.Is(err, errStopped) && said != "" {
+	if said := strings.TrimSpace(c.stderr.String()); errors.Is(err, errStopped) && c.cmd.ProcessState.Exited() && said != "" {
 		return fmt.Errorf("%w: %s", err, said)
+	}
+	for line := range strings.Lines(c.stderr.String()) {
+		if note, ours := strings.CutPrefix(strings.TrimSpace(line), "claudecut: "); ours {
+			if _, again := told.LoadOrStore(note, true); !again {
+				ui.Sayf("%s", note)
+			}
+		}
 	}
 	return err
 }

@@ -28,7 +28,9 @@ type benchCmd struct {
 
 // Help shows the modes, which kong would list only under the name of their command.
 func (benchCmd) Help() string {
-	return `	claudecut bench            scripted sessions, with no account
+	return `There are three modes:
+
+	claudecut bench            scripted sessions, with no account
 	claudecut bench --replay   an estimate from your own sessions
 	claudecut bench --live     real runs on your account
 
@@ -86,6 +88,12 @@ func (c *benchCostCmd) Run(cfg *config.Config) error {
 	if c.Replay {
 		mode = c.replay
 	} else if c.Live {
+		for _, warning := range cost.CheckBudget(cfg) {
+			if warning.Level == cost.Hold {
+				return ui.Errorf("%s", warning.Text).Hint("see: claudecut budget")
+			}
+			ui.Sayf("%s", warning.Text)
+		}
 		mode = c.live
 	}
 	// A live run that fails still reports those that were paid for.
