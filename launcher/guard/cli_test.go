@@ -15,6 +15,9 @@ import (
 	"claudecut/launcher/plugin"
 )
 
+// manual keeps away the offer of auto mode, which would swallow keys.
+const manual = "--permission-mode=default"
+
 func start(t *testing.T, yaml string, model standin.Model) *clitest.Session {
 	t.Helper()
 	t.Parallel()
@@ -107,14 +110,15 @@ func TestAddsNothingToTheFirstRequest(t *testing.T) {
 func TestProfileHoldsFromTheNextPrompt(t *testing.T) {
 	const yaml = "# mine\nprofile: dev # for now\n\nprune: off\n"
 	s := start(t, yaml, standin.Script())
-	converse(t, s, s.Bin, nil, "one", "/profile", "/profile show", "two", "three", "/profile dev", "four", "five", "/profile creative")
+	converse(t, s, s.Bin, nil, "one", "/profile", "two", "three", "/profile dev", "four", "five", "/profile creative")
 	if len(s.Requests()) != 5 {
 		t.Fatalf("%d requests for 5 prompts", len(s.Requests()))
 	}
 	count(t, s.Requests()[0].Text(), "This is writing", 0)
 	count(t, s.Requests()[1].Text(), "This is writing", 1)
 	count(t, s.Last().Text(), "This is writing", 1)
-	count(t, s.Last().Text(), "no longer applies", 1)
+	count(t, s.Requests()[3].Text(), "context: The earlier instruction", 1)
+	count(t, s.Last().Text(), "context: The earlier instruction", 1)
 	s.Run("-p", "later")
 	_, shown, _ := strings.Cut(s.Run("profile", "show").Stdout, "\n")
 	count(t, s.Last().Text(), strings.TrimSpace(shown), 1)
@@ -171,17 +175,17 @@ func TestColdCache(t *testing.T) {
 	if s.Version()[2] < 358 {
 		t.Skip("this CLI does not tell a mod when the cache expires")
 	}
-	term := s.Interactive("go")
+	term := s.Interactive(manual, "go")
 	term.Until("the warning", func() bool { return strings.Contains(decisions(s), "cold") })
 	term.Exit()
 	// A resumed session draws its old messages again, so the new one gets a price of its own.
 	s.Config("{cache_ttl: 1s, prune: off, prices: {claude-opus-5-6: {input: 8, output: 40, cache_write_5m: 10}}}")
-	s.Terminal(s.Bin, "--continue").Wait("going on: about $1.20 now")
+	s.Terminal(s.Bin, manual, "--continue").Wait("going on: about $1.20 now")
 }
 
 func TestStatusLineInTheTerminal(t *testing.T) {
 	s := start(t, "", standin.Script(sized(130_000, standin.Reply{Text: "ok"})))
-	term := s.Interactive()
+	term := s.Interactive(manual)
 	term.Send("redesign it")
 	term.Wait("130k/157k")
 	term.Wait("Near the ceiling")
@@ -190,16 +194,38 @@ func TestStatusLineInTheTerminal(t *testing.T) {
 func TestPruneIsNeverRefused(t *testing.T) {
 	s := start(t, "{guard.mode: enforce, profile: creative, notes.vault: ~/notes}", standin.Commands(slices.Repeat([]string{"seq 5000"}, 10)...))
 	s.Write("~/notes/project/SUMMARY.md", "We ship on Fridays.")
-	term := s.Interactive("--allowedTools=Bash", "--", "go")
+	term := s.Interactive(manual, "--allowedTools=Bash", "--", "go")
 	term.Wait("done")
 	term.Send("/prune")
 	term.Until("the prune", func() bool { return strings.Contains(decisions(s), `"asked"`) })
-	term.Wait("routine · pruned")
 	term.Send("more")
 	term.Until("a request", func() bool { return strings.Contains(s.Last().Text(), "more") && len(s.Last().Tools) > 0 })
 	count(t, decisions(s), "refusal", 0)
+	s.Stdin = `{"session_id":` + gjson.Get(decisions(s), "session").Raw + "}"
+	count(t, s.Run("statusline").Stdout, "creative · pruned ", 1)
 	count(t, s.Last().Text(), "This is writing", 1)
 	count(t, s.Last().Text(), "We ship on Fridays.", 1)
+}
+
+// TestWhereTheCLICompacts holds the facts behind Limit.
+func TestWhereTheCLICompacts(t *testing.T) {
+	for name, c := range map[string]struct{ setting, flag, variable string }{
+		"setting":  {setting: "120000"},
+		"flag":     {setting: "300000", flag: "--autocompact=120000"},
+		"variable": {setting: "300000", flag: "--autocompact=300000", variable: "120000"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := start(t, "", standin.Steps(2, func(step int, r *standin.Request) standin.Reply {
+				return sized([]int{86_000, 87_000}[step], standin.Shell(r, "ls"))
+			}))
+			s.Write(".claude/settings.json", `{"autoCompactWindow":`+c.setting+"}")
+			s.Env = append(s.Env, "CLAUDE_CODE_AUTO_COMPACT_WINDOW="+c.variable)
+			s.Try(s.Claude, strings.Fields(c.flag+" --tools=Bash -p go")...)
+			if at := slices.IndexFunc(s.Requests(), (*standin.Request).IsSummary); at != 2 {
+				t.Errorf("the summary was request %d, not 2", at)
+			}
+		})
+	}
 }
 
 func TestClassicHookInput(t *testing.T) {

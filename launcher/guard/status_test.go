@@ -2,6 +2,7 @@ package guard
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -83,4 +84,19 @@ func FuzzStatus(f *testing.F) {
 			}
 		}
 	})
+}
+
+// BenchmarkStatus takes the context from the input, and from the end of a 40 MB transcript.
+func BenchmarkStatus(b *testing.B) {
+	scratch(b, "guard.mode: enforce")
+	path := filepath.Join(b.TempDir(), "t.jsonl")
+	reply := `{"type":"assistant","message":{"id":"m","model":"claude-opus-5-6","content":"` + strings.Repeat("x", 4000) + `","usage":{"input_tokens":130000}}}` + "\n"
+	write(b, path, strings.Repeat(reply, 10_000))
+	for name, input := range map[string]string{"input": statusInput(130_000), "transcript": fmt.Sprintf(`{"transcript_path":%q}`, path)} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				status(b, input, 1000, 100)
+			}
+		})
+	}
 }
