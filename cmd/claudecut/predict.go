@@ -42,7 +42,7 @@ func (c *predictCmd) Run() error {
 	}
 	table := ui.NewTable(">score", "file", "why")
 	for _, f := range p.Files {
-		table.Row(fmt.Sprintf("%.2f", f.Score), f.Path, f.Reason)
+		table.Row(fmt.Sprintf("%.3f", f.Score), f.Path, f.Reason)
 	}
 	fmt.Print(table)
 	return nil

@@ -120,7 +120,7 @@ func (q *query) readFiles() {
 		q.of[Affinity][file] = q.past.affinity[f.Kind]
 		q.of[Tests][file] = truth(f.Kind == index.Test) * (1.5*truth(asksForTests) - .5)
 		q.of[Settings][file] = truth(f.Kind == index.Config || f.Kind == index.Pipeline)
-		q.of[Ledger][file] = truth(f.Kind == index.Ledger && q.of[Name][file] < 1 && q.of[Named][file] == 0)
+		q.of[Ledger][file] = truth(f.Kind == index.Ledger && q.of[Name][file] < 1 && q.of[Named][file] == 0) + truth(f.Kind == index.Vendored)/2
 		q.of[Uncommitted][file] = truth(q.x.Uncommitted(file))
 	}
 	// The more edits there are, the less each says.

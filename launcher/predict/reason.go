@@ -24,7 +24,7 @@ func (q *query) hits(files []int) [][]hit {
 	}
 	for _, m := range slices.SortedStableFunc(slices.Values(q.mentions), func(a, b mention) int { return a.files - b.files }) {
 		for file, c := range q.x.With(m.Term) {
-			if i := place[file] - 1; i >= 0 && m.Role != words.Pair {
+			if i := place[file] - 1; i >= 0 && (m.Role != words.Pair || c.Path() > 0) {
 				found[i] = append(found[i], hit{m.Text, c})
 			}
 		}
@@ -32,7 +32,7 @@ func (q *query) hits(files []int) [][]hit {
 	return found
 }
 
-// reason names the two or three things that did most for a file.
+// reason names the one or two things that did most for a file.
 func reason(hits []hit, parts map[string]float32) string {
 	weight := map[string]float32{}
 	var reasons []string
@@ -50,7 +50,7 @@ func reason(hits []hit, parts map[string]float32) string {
 	slices.SortStableFunc(reasons, func(a, b string) int { return cmp.Compare(weight[b], weight[a]) })
 	var out []string
 	for i, text := range reasons {
-		if i == 3 || i > 0 && weight[text] < .4 {
+		if i == 2 || i > 0 && weight[text] < .4 {
 			break
 		}
 		if text == signals[Text].reason {
@@ -75,7 +75,7 @@ func matches(hits []hit) string {
 	var out []string
 	for i, label := range []string{"path has ", "declares ", "mentions "} {
 		if found := places[i]; len(found) > 0 && len(out) < 2 {
-			out = append(out, label+strings.Join(found[:min(len(found), 3)], ", "))
+			out = append(out, label+strings.Join(found[:min(len(found), 3-len(out))], ", "))
 		}
 	}
 	return cmp.Or(strings.Join(out, "; "), "like the task's words")

@@ -19,11 +19,12 @@ const (
 	Config
 	Pipeline
 	Ledger
+	Vendored
 	Kinds
 )
 
 func (k Kind) String() string {
-	return [...]string{"skipped", "source", "test", "prose", "config", "pipeline", "ledger"}[k]
+	return [...]string{"skipped", "source", "test", "prose", "config", "pipeline", "ledger", "vendored"}[k]
 }
 
 // KindOf judges a file by its path.
@@ -40,6 +41,8 @@ func KindOf(file string) Kind {
 		return Skipped
 	case isLedger(base) || under("changelog", ".changeset"):
 		return Ledger
+	case under("node_modules", "vendor", "third_party") || strings.Contains(base, ".min.") || ext == ".map":
+		return Vendored
 	case under("testdata", "fixtures", "__snapshots__"):
 		return Test
 	case slices.Contains([]string{".md", ".mdx", ".rst", ".txt", ".adoc", ".tex", ".org"}, ext) && base != "cmakelists.txt" && !strings.HasPrefix(base, "requirements"):

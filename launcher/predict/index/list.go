@@ -12,6 +12,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"claudecut/launcher/state"
 	"claudecut/launcher/ui"
 )
 
@@ -52,6 +53,13 @@ func list(root string) (*listing, error) {
 	l.paths, l.watched = w.files, append(w.folders, gitFiles(root)...)
 	if !w.wantFiles {
 		l.paths = slices.DeleteFunc(strings.Split(out, "\x00"), func(p string) bool { return !filepath.IsLocal(p) })
+	}
+	// A home folder may be a repository, with our own files in it.
+	for _, own := range []string{state.Path(), state.CachePath()} {
+		if rel, err := filepath.Rel(root, own); err == nil && filepath.IsLocal(rel) {
+			ours := func(p string) bool { return strings.HasPrefix(p+"/", rel+"/") }
+			l.paths, l.watched = slices.DeleteFunc(l.paths, ours), slices.DeleteFunc(l.watched, ours)
+		}
 	}
 	if len(l.paths) > MaxFiles {
 		return nil, tooLarge(root, ui.Count(MaxFiles)+" files")

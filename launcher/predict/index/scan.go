@@ -200,7 +200,7 @@ func Declared(kind Kind, line []byte) []byte {
 	switch kind {
 	case Prose:
 		return words.Heading(line)
-	case Source, Test:
+	case Source, Test, Vendored:
 		return words.Declared(line)
 	}
 	return nil
