@@ -20,7 +20,8 @@ func init() {
 }
 
 type taskCmd struct {
-	Words   []string `arg:"" name:"task" help:"The task, in your own words. Put any other flags for Claude Code after it and a --."`
+	Task    string   `arg:"" help:"The task, in your own words."`
+	Rest    []string `arg:"" optional:"" name:"claude-flags" help:"After --, any other flags for Claude Code."`
 	Preset  string   `xor:"preset" placeholder:"NAME" help:"The preset to launch with."`
 	Full    bool     `xor:"preset" help:"Launch stock Claude Code."`
 	Model   string   `placeholder:"MODEL" help:"Use this model, whatever the task."`
@@ -31,12 +32,11 @@ type taskCmd struct {
 	Verbose bool     `short:"v" xor:"detail" help:"Add the doubtful files, the outline and, with --show, the command."`
 }
 
-// split parts the task's words from the flags for Claude Code, which start at
-// the first word after the task's own first that has a dash.
+// split parts the flags for Claude Code from the words of a task that was not quoted.
 func (c *taskCmd) split(cli *claude.CLI) (text string, flags []string, err error) {
-	end := slices.IndexFunc(c.Words[1:], func(word string) bool { return strings.HasPrefix(word, "-") }) + 1
-	if end == 0 {
-		end = len(c.Words)
+	end := slices.IndexFunc(c.Rest, func(word string) bool { return strings.HasPrefix(word, "-") })
+	if end < 0 {
+		end = len(c.Rest)
 	}
 	if c.Model != "" {
 		flags = append(flags, "--model="+c.Model)
@@ -44,13 +44,13 @@ func (c *taskCmd) split(cli *claude.CLI) (text string, flags []string, err error
 	if c.Print {
 		flags = append(flags, "--print")
 	}
-	for _, arg := range cli.Help.Scan(c.Words[end:]) {
+	for _, arg := range cli.Help.Scan(c.Rest[end:]) {
 		if arg.Flag == "" || arg.Flag == "--" {
 			return "", nil, ui.Errorf("%q is neither part of the task nor of a flag", arg.Words[0]).Hint("put the whole task in quotes").Exit(ui.ExitUsage)
 		}
 	}
-	text, err = taskText(c.Words[:end])
-	return text, append(flags, c.Words[end:]...), err
+	text, err = taskText(append([]string{c.Task}, c.Rest[:end]...))
+	return text, append(flags, c.Rest[end:]...), err
 }
 
 func (c *taskCmd) Run(cfg *config.Config) error {

@@ -28,6 +28,9 @@ func Hidden(dir string, args Args) func(path string) bool {
 		}
 		for _, rule := range append(Settings{source}.Rules("deny"), Settings{source}.Rules("ask")...) {
 			add(rule, source.Base)
+			if source.Scope == Flag {
+				add(rule, dir)
+			}
 		}
 	}
 	for _, rule := range args.Disallowed() {

@@ -140,21 +140,3 @@ func winner(cues []cue, tally map[string]float64, none string) string {
 	}
 	return best
 }
-
-// IsFollowUp reports whether a prompt only steers the task before it, as "yes"
-// and "ok, try again" do.
-func IsFollowUp(prompt string) bool {
-	filler := words.Set(`yes yeah yep yup sure ok okay nope go ahead on continue proceed carry keep going thanks thank good great nice perfect fine
-		sounds looks lgtm right correct wrong try again now also just too both all one first second last option same way instead still stop wait
-		undo revert commit push fix work works working didn broken fails failing let lets make change changes rest next done run them ll re ve`)
-	said := 0
-	for token := range words.Tokens([]byte(prompt[:min(len(prompt), 2000)])) {
-		for _, part := range words.Parts(string(token)) {
-			if !filler[part] && words.Stem(part) != 0 {
-				said++
-			}
-		}
-	}
-	first := strings.ToLower(strings.TrimSpace(prompt))
-	return said == 0 || said == 1 && !strings.HasPrefix(first, "fix ")
-}

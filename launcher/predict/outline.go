@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -69,7 +68,7 @@ func Outline(root, dir, task string, paths []string, budget int) string {
 				continue
 			}
 			name := ui.Clip(string(index.Declared(kind, line)), 60)
-			s := symbol{len(heads), lines, fmt.Sprintf(" %s:%d", strings.ReplaceAll(ui.Text(name), "@", ""), lines), -float64(len(found)+5*len(heads)) / 200}
+			s := symbol{len(heads), lines, fmt.Sprintf(" %s:%d", strings.ReplaceAll(ui.Text(name), "@", ""), lines), 1 / float64(2+len(found)+5*len(heads))}
 			terms := splitter.Text(name)
 			for _, term := range terms {
 				if slices.Contains(wanted, term) {
@@ -78,7 +77,7 @@ func Outline(root, dir, task string, paths []string, budget int) string {
 			}
 			found = append(found, s)
 		}
-		head := fmt.Sprintf("%s (%s)", Shown(root, dir, path), ui.Count(lines)+" lines")
+		head := fmt.Sprintf("%s (1-%d)", Shown(root, dir, path), max(lines, 1))
 		if cost := Tokens(head + " …\n"); cost <= budget {
 			heads, all, budget = append(heads, head), append(all, found...), budget-cost
 		}
@@ -114,34 +113,4 @@ func Attach(task, outline string) string { return task + attachOpen + outline + 
 func Detach(prompt string) (task string, attached bool) {
 	task, _, attached = strings.Cut(prompt, attachOpen)
 	return task, attached
-}
-
-// HintTokens bounds a hint, with room for the frame that Claude Code puts around it.
-const HintTokens = 120
-
-// Hint is a line for the model: Lead, and then the files that may be named, with commas between.
-type Hint struct {
-	Lead  string     `json:"lead"`
-	Files []HintFile `json:"files"`
-}
-
-// HintFile is a file by its full path, and as the hint names it.
-type HintFile struct {
-	Path  string `json:"path"`
-	Shown string `json:"shown"`
-}
-
-// Hint fits the confident files, but for hidden ones, into HintTokens.
-func (p *Prediction) Hint(root, dir string, hidden func(path string) bool) Hint {
-	h := Hint{Lead: fmt.Sprintf("Task: %s. Likely files (a guess): ", p.Class)}
-	left := HintTokens - Tokens(h.Lead)
-	for _, f := range p.Confident() {
-		file := HintFile{filepath.Join(root, f.Path), Shown(root, dir, f.Path)}
-		// The index may be behind.
-		_, err := os.Lstat(file.Path)
-		if cost := Tokens(file.Shown + ", "); cost <= left && err == nil && !hidden(file.Path) {
-			h.Files, left = append(h.Files, file), left-cost
-		}
-	}
-	return h
 }

@@ -70,15 +70,3 @@ func (w *Watch) Keep() error {
 	}
 	return err
 }
-
-// IsComplaint reports whether a prompt starts by saying that the last result was wrong.
-func IsComplaint(prompt string) bool {
-	start := strings.NewReplacer("'", "", "’", "").Replace(strings.ToLower(clip(strings.TrimSpace(prompt), 60)))
-	for _, lead := range []string{"no, ", "no. ", "nope, ", "that is ", "thats ", "that ", "this is ", "it is ", "its ", "it ", "tests ", "the tests "} {
-		start = strings.TrimPrefix(start, lead)
-	}
-	return slices.ContainsFunc([]string{
-		"wrong", "not right", "not what i", "didnt work", "did not work", "doesnt work", "does not work", "still fail", "still broken", "still wrong",
-		"still doesnt", "still not", "you broke", "broke ", "undo that", "revert that",
-	}, func(phrase string) bool { return strings.HasPrefix(start, phrase) })
-}

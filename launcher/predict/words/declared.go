@@ -38,7 +38,7 @@ func Declared(line []byte) []byte {
 		if len(rest) > 0 && rest[0] == '(' {
 			return signature(word, rest, n > 0, top)
 		}
-		_, rest = cutGroup(rest, '<', '>')
+		_, rest = cutGroup(bytes.TrimLeft(rest, " "), '<', '>')
 		rest = bytes.TrimLeft(rest, " \t*&[]?:")
 	}
 }
