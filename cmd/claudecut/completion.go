@@ -62,8 +62,8 @@ complete -c claudecut -f -a '(__claudecut)'
 
 func (c *completionCmd) Run() error {
 	if len(c.Words) == 0 {
-		fmt.Print(map[string]string{"bash": bashScript, "zsh": zshScript, "fish": fishScript}[c.Shell])
-		return nil
+		_, err := fmt.Print(map[string]string{"bash": bashScript, "zsh": zshScript, "fish": fishScript}[c.Shell])
+		return err
 	}
 	before, typed, lead := c.Words[:len(c.Words)-1], c.Words[len(c.Words)-1], ""
 	// Bash makes three words of --flag=value, and the others one.

@@ -109,7 +109,7 @@ func checkConfig(cfg *config.Config, broken error) []Finding {
 	if _, err := os.Stat(config.UserFile()); broken != nil {
 		all[0] = fault("config", broken)
 	} else if err != nil {
-		all[0].Text = "the defaults; there is no " + config.UserFile()
+		all[0].Text = "nothing is set; there is no " + config.UserFile()
 	}
 	if cfg.Unapproved != "" {
 		all = append(all, note("config", cfg.Unapproved+" is ignored", "read it, then run: claudecut config allow"))

@@ -132,7 +132,7 @@ func (t trial) run(cli *claude.CLI, dir string) []Finding {
 		tools = ok(check, "keeps its %d tools", len(offered))
 	case !slices.Equal(offered, t.tools) && fellBack:
 		why, _, _ = strings.Cut(why, "\n")
-		tools = note(check, tools.Text+": using "+why, "none is needed")
+		tools = note(check, "uses "+why, "none is needed")
 	case !slices.Equal(offered, t.tools):
 		tools = failed("%s, not %s", tools.Text, cmp.Or(strings.Join(t.tools, ", "), "the stock tools"))
 	}
@@ -178,7 +178,7 @@ func (t trial) play(cli *claude.CLI, server *standin.Server, dir string) (projec
 	defer cancel()
 	cmd := exec.CommandContext(ctx, t.argv[0], append(t.argv[1:], "-p", "Run the checks.")...)
 	// With a cache that has always expired, a prune is due as soon as there is something to prune.
-	cmd.Env = append(scratch.Env, "PATH="+os.Getenv("PATH"), "CLAUDECUT_CLAUDE_BIN="+cli.Path, "CLAUDECUT_CACHE_TTL=1ns")
+	cmd.Env = slices.Concat(scratch.Env, []string{"PATH=" + os.Getenv("PATH"), "CLAUDECUT_CLAUDE_BIN=" + cli.Path, "CLAUDECUT_CACHE_TTL=1ns"})
 	cmd.Dir, cmd.WaitDelay = scratch.Project, time.Second
 	out, err := cmd.CombinedOutput()
 	return scratch.Project, strings.TrimSpace(string(out)), err

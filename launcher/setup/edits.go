@@ -84,12 +84,7 @@ func (p *Plan) write(path string, now, next []byte) error {
 	changes := diff.Diff(path, displayed(now), path, displayed(next))
 	_, changes, _ = bytes.Cut(changes, []byte("\n--- "))
 	p.showf("--- %s", bytes.TrimSuffix(changes, []byte("\n")))
-	p.checks = append(p.checks, func() error {
-		if again, err := readUserFile(path); err != nil || !bytes.Equal(again, now) {
-			return ui.Errorf("%s has just changed, so nothing was done", path).Hint("run the same command again")
-		}
-		return nil
-	})
+	p.expect(path, now)
 	p.then(func() error {
 		if now != nil {
 			if err := p.backUp("", tree{filepath.Base(path): {data: string(now)}}); err != nil {

@@ -47,22 +47,25 @@ func installRecord() state.Record[installation] {
 	return state.Record[installation]{Path: installPath("setup.json"), Version: 1}
 }
 
-// loadInstallation takes a damaged record for none: our parts are known by sight
-// too, and the files as they were are among the backups.
-func loadInstallation() (installation, error) {
-	in, err := installRecord().Load()
+// startPlan takes a damaged record for none: our parts are known by sight too,
+// and the files as they were are among the backups.
+func startPlan() (*Plan, installation, error) {
+	p, record := &Plan{}, installRecord()
+	raw, _ := os.ReadFile(record.Path)
+	p.expect(record.Path, raw)
+	in, err := record.Load()
 	if in.Originals == nil {
 		in.Originals = map[string]original{}
 	}
 	if errors.Is(err, state.ErrDamaged) {
 		err = nil
 	}
-	return in, err
+	return p, in, err
 }
 
 // Installed returns the options of the last setup, or none.
 func Installed() Options {
-	in, _ := loadInstallation()
+	in, _ := installRecord().Load()
 	rules, _ := readUserFile(configPath(rulesFile))
 	_, in.Options.Rules, _ = cutRules(rules)
 	return in.Options
@@ -80,7 +83,7 @@ func readSettings() (*claude.Document, error) {
 // link. The files are in our state folder, because Claude Code writes beside them
 // and an upgrade rewrites them.
 func Install(o Options) (*Plan, error) {
-	in, err := loadInstallation()
+	p, in, err := startPlan()
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +91,6 @@ func Install(o Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{}
 	status, rules := addition{settingsFile, nil, removeStatusLine}, addition{rulesFile, nil, removeRules}
 	if o.StatusLine = o.StatusLine && o.Hooks; o.StatusLine && hasOwnStatusLine(settings) && !o.Force {
 		o.StatusLine = false

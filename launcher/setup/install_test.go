@@ -152,6 +152,16 @@ func TestAnEditDuringTheQuestionIsKept(t *testing.T) {
 	}
 }
 
+func TestASecondSetupAtOnceKeepsTheRecord(t *testing.T) {
+	newHome(t, map[string]string{".claude/settings.json": `{}`})
+	late, err := Install(Options{})
+	check(t, err)
+	apply(t, installAll)
+	if err := late.Apply(); err == nil || !strings.Contains(err.Error(), "has just changed") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestStoredFormatsOpen(t *testing.T) {
 	newHome(t, nil)
 	for fixture, path := range map[string]string{"setup": installRecord().Path, "skills": syncedRecord().Path, "copy": installPath("plugin/copy.json")} {

@@ -1,7 +1,9 @@
 package setup
 
 import (
+	"bytes"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -38,6 +40,16 @@ func (p *Plan) notef(format string, args ...any) {
 }
 
 func (p *Plan) then(step func() error) { p.steps = append(p.steps, step) }
+
+// expect stops the plan unless path still holds the data that it was made from.
+func (p *Plan) expect(path string, data []byte) {
+	p.checks = append(p.checks, func() error {
+		if again, _ := os.ReadFile(path); !bytes.Equal(again, data) {
+			return ui.Errorf("%s has just changed, so nothing was done", path).Hint("run the same command again")
+		}
+		return nil
+	})
+}
 
 // Apply makes the change. Its steps are ordered so that running the same
 // command again finishes one that was cut short.

@@ -95,11 +95,10 @@ func TestSetupOutlivesTheBinary(t *testing.T) {
 
 	// Once a session has found the moved binary on PATH, it is found without.
 	must(t, os.Rename(first, second))
-	env := s.Env
-	s.Env = append(slices.Clone(env), "PATH="+filepath.Dir(second)+":/usr/bin:/bin")
+	s.Env = append(s.Env, "PATH="+filepath.Dir(second)+":/usr/bin:/bin")
 	statusLine(true)
 	plain(t, s)
-	s.Env = append(env, "PATH=/usr/bin:/bin")
+	s.Env = append(s.Env, "PATH=/usr/bin:/bin")
 	statusLine(true)
 	if read(t, s.Path("~/.claude/settings.json")) != settings {
 		t.Error("following the binary changed the user's settings")

@@ -79,7 +79,7 @@ func Sync(file string, dryRun bool) (outcomes []Outcome, notes []string, err err
 		}
 		outcomes = append(outcomes, Outcome{s.name, action, s.origin})
 		if key := s.files.key(); ours {
-			during.Made[s.name] = append(was.Made[s.name], key)
+			during.Made[s.name] = append(slices.Clone(was.Made[s.name]), key)
 			if s.files != nil {
 				after.Made[s.name] = []string{key}
 			}

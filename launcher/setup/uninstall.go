@@ -14,11 +14,10 @@ import (
 // Uninstall plans to undo Install. keepSkills leaves the plugin's skills as a
 // folder of their own, and purge also deletes all of claudecut's folders.
 func Uninstall(keepSkills, purge bool) (*Plan, error) {
-	in, err := loadInstallation()
+	p, in, err := startPlan()
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{}
 	if in.Stage != "" {
 		in.Stage = removing
 		p.then(func() error { return installRecord().Save(in) })
