@@ -75,12 +75,7 @@ func (e *estimate) add(b prune.Block, bytes int) {
 func (e *estimate) compact(pruning bool) {
 	f := prune.Figures{
 		Context: e.context(), Fixed: e.tokens(e.shape.fixed), Limit: e.shape.limit,
-		Lifetime: e.rig.Lifetime, LastPrune: e.session.LastPrune,
-	}
-	if price := e.rig.Price; price.CacheRead > 0 {
-		if f.WriteOverRead = price.CacheWrite5m / price.CacheRead; f.Lifetime == standin.LongLife {
-			f.WriteOverRead = price.CacheWrite1h / price.CacheRead
-		}
+		Lifetime: e.rig.Lifetime, LastPrune: e.session.LastPrune, Price: e.rig.Price,
 	}
 	plan := prune.Plan{Summarise: f.Context >= f.Limit}
 	if pruning && (e.session.Advance(prune.Request{Now: e.now, Context: f.Context, Lifetime: f.Lifetime}) || plan.Summarise) {

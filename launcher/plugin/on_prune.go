@@ -20,6 +20,7 @@ func init() {
 	on("SessionStart", pruneStart)
 	on("prompt.submit", pruneRequest)
 	on("PostToolBatch", pruneRequest)
+	on("prune.ask", pruneAsk)
 	on("prune.look", pruneLook)
 	on("session.compact", pruneCompact)
 	on("prune.read", pruneRead)
@@ -44,8 +45,15 @@ func pruneStart(e *Event, _ *Answer) error {
 
 func pruneRequest(e *Event, a *Answer) error {
 	// A prompt typed during a turn rides on that turn's next request.
-	if !bool(e.Config.Prune) || e.Agent != "" || e.Get("turnId").Exists() || a.Blocked() {
+	if e.Agent != "" || e.Get("turnId").Exists() || a.Blocked() {
 		return nil
+	}
+	if !e.Config.Prune {
+		s, err := prune.Record(e.Session).Load()
+		if s.Asked {
+			a.Set("look", true)
+		}
+		return err
 	}
 	r := prune.Request{
 		Now: time.Now(), Model: e.Model, TakenLifetime: time.Duration(e.Config.CacheTTL),
@@ -66,24 +74,28 @@ func pruneRequest(e *Event, a *Answer) error {
 	return err
 }
 
+// pruneAsk remembers a /prune, since `-p /prune` ends before a compaction can start.
+func pruneAsk(e *Event, a *Answer) error {
+	return prune.Record(e.Session).Update(func(s *prune.Session) error {
+		s.Asked = true
+		a.Set("reply", "Old tool output will be pruned before the next request.")
+		return nil
+	})
+}
+
 // pruneFigures reads the history that the mod sent, and the figures that go with it.
 func pruneFigures(e *Event, s *prune.Session) (*prune.Conversation, prune.Figures) {
 	c := prune.Read(e.Get("history"))
 	window := e.Get("compaction")
 	f := prune.Figures{
 		Fixed: int(window.Get("fixed").Int()), Limit: int(window.Get("limit").Int()),
-		Lifetime: s.BilledLifetime(), Expired: s.Expired,
+		Lifetime: s.BilledLifetime(), Expired: s.Expired, Asked: s.Asked,
 	}
 	f.Context = c.Context(e.Usage.Context.Tokens, f.Fixed)
 	if s.LastPrune > 0 {
 		f.LastPrune = c.History.Requests() - (s.Requests - s.LastPrune)
 	}
-	if price, ok := cost.Prices(e.Config.Prices).For(e.Model); ok && price.CacheRead > 0 {
-		f.WriteOverRead = price.CacheWrite5m / price.CacheRead
-		if f.Lifetime >= time.Hour {
-			f.WriteOverRead = price.CacheWrite1h / price.CacheRead
-		}
-	}
+	f.Price, _ = cost.Prices(e.Config.Prices).For(e.Model)
 	return c, f
 }
 
@@ -91,12 +103,12 @@ func pruneLook(e *Event, a *Answer) error {
 	return prune.Record(e.Session).Update(func(s *prune.Session) error {
 		c, f := pruneFigures(e, s)
 		plan := prune.Decide(c.History, f)
+		start := plan.Reason != "" && e.Get("compaction.automatic").Bool()
 		s.Wait(f.Context, plan.Lacking)
-		switch {
-		case plan.Reason == "":
-		case e.Get("compaction.automatic").Bool():
+		s.Asked = s.Asked && start
+		if start {
 			a.Set("start", true)
-		case !s.Told:
+		} else if plan.Reason != "" && !s.Told {
 			s.Told = true
 			a.Tellf("old tool output is not pruned while auto-compact is off: type /prune, or turn it on in /config")
 		}
@@ -108,7 +120,7 @@ func pruneLook(e *Event, a *Answer) error {
 // /prune ("asked"), a look ("due"), or else Claude Code, whose window is full.
 func pruneCompact(e *Event, a *Answer) error {
 	cause := e.Get("cause").Str
-	if !bool(e.Config.Prune) && cause != "asked" {
+	if !bool(e.Config.Prune) && cause == "" {
 		return nil
 	}
 	if e.Get("trigger").Str == "precompute" {
@@ -118,7 +130,7 @@ func pruneCompact(e *Event, a *Answer) error {
 	record := prune.Record(e.Session)
 	s, _ := record.Load()
 	c, f := pruneFigures(e, &s)
-	f.Asked = cause == "asked"
+	f.Asked, s.Asked = f.Asked || cause == "asked", false
 	if cause == "" {
 		f.Limit = f.Context
 	}
@@ -127,7 +139,7 @@ func pruneCompact(e *Event, a *Answer) error {
 		if cause != "" {
 			a.Set("skip", "claudecut: there is no old tool output to prune")
 		}
-		return nil
+		return record.Save(s)
 	}
 	rewrite, err := pruneSave(e, c, plan)
 	if err != nil {
@@ -145,9 +157,8 @@ func pruneCompact(e *Event, a *Answer) error {
 	}
 	state.Log(state.Decision{Session: e.Session, Kind: "prune", Reason: string(plan.Reason), Tokens: f.Context, Freed: plan.Freed})
 	s.Prunes, s.Freed, s.LastPrune = s.Prunes+1, s.Freed+plan.Freed, s.Requests
-	s.Wait(f.Context-plan.Freed, prune.Decide(plan.Apply(c.History), prune.Figures{
-		Context: f.Context - plan.Freed, Fixed: f.Fixed, Lifetime: f.Lifetime, WriteOverRead: f.WriteOverRead,
-	}).Lacking)
+	f.Context, f.Limit = f.Context-plan.Freed, 0
+	s.Wait(f.Context, prune.Decide(plan.Apply(c.History), f).Lacking)
 	return record.Save(s)
 }
 
@@ -182,11 +193,18 @@ func pruneRead(e *Event, a *Answer) error {
 	return nil
 }
 
-// pruneEnd keeps /rewind working after a resume.
+// pruneEnd learns the user's pauses, and keeps /rewind working after a resume.
 func pruneEnd(e *Event, _ *Answer) error {
-	s, err := prune.Record(e.Session).Load()
-	if s.Prunes == 0 || e.Transcript == "" {
+	record := prune.Record(e.Session)
+	s, err := record.Load()
+	if !e.Interactive || s.Requests+s.Prunes == 0 {
 		return err
 	}
-	return transcript.CopyCheckpoints(e.Transcript)
+	habits := s.Habits
+	s.Habits = prune.Habits{}
+	err = errors.Join(record.Save(s), prune.Learn(habits))
+	if s.Prunes > 0 && e.Transcript != "" {
+		err = errors.Join(err, transcript.CopyCheckpoints(e.Transcript))
+	}
+	return err
 }

@@ -29,10 +29,6 @@ type Block struct {
 	Pinned bool
 	// Tool names the call, on its Input and on its Result.
 	Tool string
-	// File is the file that the call read or wrote, if any.
-	File string
-	// Whole says that the call read or wrote all of File.
-	Whole bool
 }
 
 // History is a conversation, oldest first, without its system prompt and tools.

@@ -22,10 +22,14 @@ type Session struct {
 	Lifetime time.Duration `json:"lifetime"`
 	// Expired says that the coming request finds nothing cached.
 	Expired bool `json:"expired"`
+	// Asked says that a /prune is still to be done.
+	Asked bool `json:"asked"`
 
 	// Reading the history takes a moment, so it waits for either of these.
 	LookAtTokens  int `json:"look_at_tokens"`
 	LookAtRequest int `json:"look_at_request"`
+	// Habits is what the session has not yet added to the user's.
+	Habits Habits `json:"habits"`
 	// Told says that the user knows why pruning cannot run.
 	Told bool `json:"told"`
 }
@@ -56,11 +60,15 @@ func (s *Session) Advance(r Request) bool {
 	}
 	// Each model has a cache of its own.
 	s.Expired = !used.IsZero() && r.Now.Sub(used) > cmp.Or(r.TakenLifetime, s.BilledLifetime()) || s.Model != "" && s.Model != r.Model
+	s.Habits.Requests++
+	if idle := r.Now.Sub(used); idle > 5*time.Minute && idle <= time.Hour {
+		s.Habits.Pauses++
+	}
 	s.Requests, s.Sent, s.Model = s.Requests+1, r.Now, r.Model
 	if s.LookAtRequest == 0 {
 		s.Wait(r.Context, recentTokens)
 	}
-	return s.Expired || r.Context >= s.LookAtTokens || s.Requests >= s.LookAtRequest
+	return s.Expired || s.Asked || r.Context >= s.LookAtTokens || s.Requests >= s.LookAtRequest
 }
 
 // BilledLifetime is the cache's lifetime. Until it is known it is the longer one,

@@ -1,6 +1,10 @@
 package prune
 
-import "time"
+import (
+	"time"
+
+	"claudecut/launcher/cost"
+)
 
 // Figures is what the timing rests on, just before a request.
 type Figures struct {
@@ -14,9 +18,8 @@ type Figures struct {
 	Lifetime time.Duration
 	// Expired says that the coming request will find nothing cached.
 	Expired bool
-	// WriteOverRead is the price of a cache write over that of a read. Without
-	// it, the ratio is that of Opus 5.6.
-	WriteOverRead float64
+	// Price is the model's. Without it, a write is as dear beside a read as on Opus 5.6.
+	Price cost.Price
 	// LastPrune is what History.Requests was at the last prune, or 0.
 	LastPrune int
 	// Asked says that the user typed /prune.
@@ -88,12 +91,14 @@ func Decide(h History, f Figures) Plan {
 // breakEven is how much a prune must free for the reads that it saves to repay
 // the writing again of what was cached.
 func (f Figures) breakEven(h History, freed int, scale float64) int {
-	horizon, ratio := 20.0, 25.0
+	horizon, ratio, write := 20.0, 25.0, f.Price.CacheWrite5m
 	if f.Lifetime >= time.Hour {
-		horizon, ratio = 32, 40
+		horizon, ratio, write = 28, 40, f.Price.CacheWrite1h
 	}
-	if f.WriteOverRead > 0 {
-		ratio = f.WriteOverRead
+	// A session is likely to last about as long again as it has.
+	horizon = min(horizon, float64(max(h.Requests(), 1)))
+	if f.Price.CacheRead > 0 {
+		ratio = write / f.Price.CacheRead
 	}
 	rewritten := float64(f.Context - f.Fixed - freed)
 	for _, b := range h.latest() {

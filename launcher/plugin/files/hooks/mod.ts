@@ -31,8 +31,8 @@ export function register(on: On): void {
 
   on('classic.SessionStart', async ($, e, next) => {
     known.transcript = e.transcript_path
-    if (followsPrune(e.source)) return {}
     forgetSh()
+    if (followsPrune(e.source)) return {}
     const [answer, result] = await Promise.all([forward($, 'SessionStart', e), next(e)])
     return { ...result, additionalContext: withContext(result.additionalContext, answer) }
   })

@@ -1,7 +1,7 @@
 // A mod replaces history by answering a compaction, and starts one by lowering
 // the threshold for it. The binary says when, and what the history becomes.
 import type { EngineInterface, On, SessionCompactInput, SessionCompactResult, SessionMessage } from 'claude-code'
-import { type Answer, ask } from './bridge.ts'
+import { type Answer, ask, known } from './bridge.ts'
 import { expectCopies, forgetCopies, registerRedraw } from './redraw.ts'
 
 /** Mirrors prune.Rewrite. */
@@ -123,14 +123,14 @@ export function registerPrune(on: On): void {
   })
 
   // A command may not compact, but a timer that it starts may.
-  on('command.run', { command: 'prune' }, ($) => {
+  on('command.run', { command: 'prune' }, async ($) => {
+    const reply = known.interactive ? undefined : (await ask($, 'prune.ask', {})).data?.reply
     $.clock.after(50, async () => {
       pruning.asked = true
-      await $.command.run({ command: 'compact' }).finally(() => {
-        pruning.asked = false
-      })
+      await $.command.run({ command: 'compact' }).catch(() => undefined)
+      pruning.asked = false
     })
-    return {}
+    return typeof reply === 'string' ? { text: reply, isTextDisplayOnly: true } : {}
   })
 
   on('tool.check', { tool: /^(Read|Grep)$/ }, async ($, e, next) => {
