@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -482,11 +483,8 @@ func TestTerminal(t *testing.T) {
 	term.Send("the second prompt")
 	term.Wait("that was all")
 	term.Send("/prune")
-	term.Wait("Compacted")
-	s.wantReasons("asked")
-	if term.Shows("the first prompt") && s.Version()[2] >= 358 {
-		t.Errorf("the conversation was drawn again:\n%s", term.Output())
-	}
+	term.Until("the prune", func() bool { return s.reasons() == "asked" })
+	term.Wait("ctrl+o")
 	term.Send("the third prompt")
 	term.Until("the request", func() bool { return strings.Contains(s.Last().Text(), "the third prompt") })
 	term.Wait("all done")
@@ -494,11 +492,16 @@ func TestTerminal(t *testing.T) {
 	if n := len(s.Last().Results()); n != 17 || s.summaries() > 0 {
 		t.Errorf("%d results and %d summaries", n, s.summaries())
 	}
+	if slices.Compare(s.Version(), []int{2, 1, 358}) < 0 {
+		t.Skip("older releases do not say which rows are copies")
+	}
+	term.Press("\x0c")
+	term.Wait("the third prompt")
+	if screen := strings.Join(strings.Fields(term.Output()), ""); !regexp.MustCompile(`thatwasall.*tokensofcontextarenow\d+k›?[^●]*/compact`).MatchString(screen) {
+		t.Errorf("the conversation was drawn again: %s", screen)
+	}
 	term.Exit()
 
-	if s.Version()[2] < 358 {
-		t.Skip("older releases do not say which prompt a copy stands for")
-	}
 	term = s.Interactive("--continue")
 	term.Send("/rewind")
 	term.Wait("(current)")

@@ -52,7 +52,7 @@ func Read(messages gjson.Result) *Conversation {
 			switch {
 			case b.Kind == Result:
 				c.add(Block{Request: request, Tokens: framingTokens + len(strings.Join(p.reminders, ""))/bytesPerToken}, part{})
-			case role != "assistant" && !stale(strings.TrimPrefix(p.text, reminderOpen[2:])):
+			case role != "assistant" && !stale(strings.TrimPrefix(p.text, reminderTag)):
 				// What follows results, such as a skill's text, rides on one of them.
 				for i := start; i < len(c.History); i++ {
 					c.History[i].Pinned, c.parts[i].whole = true, true
@@ -117,8 +117,8 @@ func readResult(raw gjson.Result, calls map[string]Block) (Block, part) {
 		}
 		p.text = strings.Join(texts, "\n\n")
 	}
+	p.whole = p.whole || Lasting(b.Tool) || spoken(p.text)
 	p.text, p.reminders = splitReminders(p.text)
-	p.whole = p.whole || Lasting(b.Tool) || slices.ContainsFunc(p.reminders, spoken)
 	b.Tokens += len(p.text) / bytesPerToken
 	b.Pinned = b.Pinned || p.whole || isNote(p.text)
 	return b, p

@@ -44,7 +44,7 @@ type Plan struct {
 	Freed  int
 	// Summarise says that the window is full and a prune would free too little.
 	Summarise bool
-	// Lacking is how many more tokens a prune must free to repay its rewrite.
+	// Lacking is about how many more tokens a prune must free to repay its rewrite.
 	Lacking int
 }
 
@@ -66,7 +66,13 @@ func Decide(h History, f Figures) Plan {
 	// The blocks' sizes may be estimates, where Context is a count.
 	scale := float64(max(f.Context-f.Fixed, 1)) / float64(max(h.Tokens(), 1))
 	p.Freed = int(float64(p.Freed) * scale)
-	lacking := max(f.breakEven(h, p.Freed, scale), leastFreed) - p.Freed
+	rewritten := float64(f.Context - f.Fixed - p.Freed)
+	for _, b := range h.latest() {
+		if b.Kind != Thinking {
+			rewritten -= float64(b.Tokens) * scale
+		}
+	}
+	wait := Plan{Lacking: f.breakEven(rewritten, h.Requests()+recentRequests) - p.Freed}
 	midTurn := len(h) > 0 && h[len(h)-1].Kind == Result
 	switch {
 	case f.Asked && p.Freed > 0:
@@ -77,34 +83,28 @@ func Decide(h History, f Figures) Plan {
 		}
 		p.Reason = Full
 	case midTurn && f.LastPrune > 0 && h.Requests()-f.LastPrune < spacing:
-		return Plan{Lacking: lacking}
+		return wait
 	case f.Expired && p.Freed >= leastFreed:
 		p.Reason = Expired
-	case lacking <= 0:
+	case p.Freed >= f.breakEven(rewritten, h.Requests()):
 		p.Reason = Repays
 	default:
-		return Plan{Lacking: lacking}
+		return wait
 	}
 	return p
 }
 
 // breakEven is how much a prune must free for the reads that it saves to repay
 // the writing again of what was cached.
-func (f Figures) breakEven(h History, freed int, scale float64) int {
+func (f Figures) breakEven(rewritten float64, requests int) int {
 	horizon, ratio, write := 20.0, 25.0, f.Price.CacheWrite5m
 	if f.Lifetime >= time.Hour {
 		horizon, ratio, write = 28, 40, f.Price.CacheWrite1h
 	}
 	// A session is likely to last about as long again as it has.
-	horizon = min(horizon, float64(max(h.Requests(), 1)))
+	horizon = min(horizon, float64(max(requests, 1)))
 	if f.Price.CacheRead > 0 {
 		ratio = write / f.Price.CacheRead
 	}
-	rewritten := float64(f.Context - f.Fixed - freed)
-	for _, b := range h.latest() {
-		if b.Kind != Thinking {
-			rewritten -= float64(b.Tokens) * scale
-		}
-	}
-	return int(rewritten * (ratio - 1) / horizon)
+	return max(int(rewritten*(ratio-1)/horizon), leastFreed)
 }
