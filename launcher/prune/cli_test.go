@@ -79,10 +79,10 @@ func (s *session) shell(command string) {
 	})
 }
 
-// work queues n commands that print about size bytes each, which start with "NAME-i:".
-func (s *session) work(name string, n, size int) {
+// work queues n commands that print about size bytes each, which start with "step-i:".
+func (s *session) work(n, size int) {
 	for i := range n {
-		s.shell(fmt.Sprintf("yes %s-%d: | head -c %d", name, i, size))
+		s.shell(fmt.Sprintf("yes step-%d: | head -c %d", i, size))
 	}
 }
 
@@ -170,7 +170,7 @@ func TestPrunesInTheMiddleOfATurn(t *testing.T) {
 		t.Run(preset, func(t *testing.T) {
 			s := start(t)
 			s.shell("yes broken | head -c 5000; exit 3")
-			s.work("step", 18, 12_000)
+			s.work(18, 12_000)
 			s.shell(`echo "override=$CLAUDE_AUTOCOMPACT_PCT_OVERRIDE window=$CLAUDE_CODE_AUTO_COMPACT_WINDOW."`)
 			s.Env = append(s.Env, "CLAUDE_AUTOCOMPACT_PCT_OVERRIDE=90")
 			s.Run("--preset", preset, "-p", "mind the gap")
@@ -206,7 +206,7 @@ func TestLeavesAlone(t *testing.T) {
 				s.Config("prune: off\n")
 			}
 			s.expire()
-			s.work("step", 13, 9000)
+			s.work(13, 9000)
 			s.Run(append(args, "-p", "go")...)
 			if len(copies(s.Last())) > 0 || s.Exists(stateDir+"output") {
 				t.Error("something was pruned")
@@ -218,7 +218,7 @@ func TestLeavesAlone(t *testing.T) {
 func TestResumeAndFork(t *testing.T) {
 	s := start(t)
 	s.Env = append(s.Env, "CLAUDECUT_PRUNE=off")
-	s.work("step", 24, 25_000)
+	s.work(24, 25_000)
 	s.Run("-p", "first")
 	whole := s.Last().Usage.Context()
 
@@ -260,7 +260,7 @@ func TestWhatStays(t *testing.T) {
 	s.Run("--preset", "tuned", "-p", "first")
 	tools := s.Last().ToolNames()
 
-	s.work("step", 17, 5000)
+	s.work(17, 5000)
 	s.use("Read", map[string]any{"file_path": s.Path("sub/big.txt")})
 	s.expire()
 	s.Run("--preset", "tuned", "-p", "--continue", "second")
@@ -298,7 +298,7 @@ func TestFullWindow(t *testing.T) {
 	t.Run("prunes", func(t *testing.T) {
 		s := start(t)
 		s.Config(dear)
-		s.work("step", 14, 25_000)
+		s.work(14, 25_000)
 		s.Run("--autocompact=100000", "-p", "go")
 		if s.wantReasons("full"); s.summaries() > 0 {
 			t.Error("there was a summary")
@@ -321,7 +321,7 @@ func TestFullWindow(t *testing.T) {
 	t.Run("summarises when no copy can be saved", func(t *testing.T) {
 		s := start(t)
 		s.Write(stateDir+"output", "a file in the place of the folder")
-		s.work("step", 14, 25_000)
+		s.work(14, 25_000)
 		s.Run("--autocompact=100000", "-p", "go")
 		if s.wantReasons(""); s.summaries() != 1 {
 			t.Errorf("%d summaries", s.summaries())
@@ -332,7 +332,7 @@ func TestFullWindow(t *testing.T) {
 func TestCommands(t *testing.T) {
 	s := start(t)
 	s.Config("prune: off\n")
-	s.work("step", 14, 5000)
+	s.work(14, 5000)
 	s.Run("-p", "go")
 	before := len(s.Requests())
 	out := s.Run("-p", "--continue", "/prune").Stdout
@@ -364,7 +364,7 @@ func TestAFailedPruneChangesNothing(t *testing.T) {
 			s.Write("~/bin/broken", fmt.Sprintf("#!/bin/sh\nevent=$(cat)\ncase $event in *'\"session.compact\"'*) %s;; esac\nprintf %%s \"$event\" | '%s' hook\n", failure, s.Bin))
 			s.install(s.Path("~/bin/broken"))
 			s.expire()
-			s.work("step", 13, 5000)
+			s.work(13, 5000)
 			s.shell(`echo "override=$CLAUDE_AUTOCOMPACT_PCT_OVERRIDE$CLAUDE_CODE_AUTO_COMPACT_WINDOW."`)
 			s.claude("-p", "--tools=Bash", "--debug-file="+s.Path("~/log"), "go")
 			s.sees("override=.", "step-0:\nstep-0:")
@@ -383,7 +383,7 @@ func TestAutoCompactOff(t *testing.T) {
 	s := start(t)
 	s.Env = append(s.Env, "DISABLE_AUTO_COMPACT=1")
 	s.expire()
-	s.work("step", 13, 5000)
+	s.work(13, 5000)
 	s.shell(`echo "override=$CLAUDE_AUTOCOMPACT_PCT_OVERRIDE."`)
 	out := s.Run("-p", "--verbose", "--output-format=stream-json", "go").Stdout
 	s.wantReasons("")
@@ -396,7 +396,7 @@ func TestAutoCompactOff(t *testing.T) {
 func TestOlderModelWithNoWindow(t *testing.T) {
 	s := start(t)
 	s.expire()
-	s.work("step", 12, 5000)
+	s.work(12, 5000)
 	s.Run("--preset", "tuned", "--model", "claude-haiku-4-5", "-p", "go")
 	s.wantReasons("expired")
 }
@@ -405,7 +405,7 @@ func TestReadingACopyWithNoLauncher(t *testing.T) {
 	s := start(t)
 	s.install(s.Bin)
 	s.expire()
-	s.work("step", 11, 5000)
+	s.work(11, 5000)
 	s.claude("-p", "--tools=Bash,Read", "go")
 	path := copies(s.Last())[0]
 	s.Write("~/secret", "SECRET")
@@ -478,7 +478,7 @@ func TestTerminal(t *testing.T) {
 	term.Wait("all done")
 
 	s.use("Write", map[string]any{"file_path": s.Path("file.txt"), "content": "two"})
-	s.work("step", 14, 3000)
+	s.work(14, 3000)
 	s.then(func(*standin.Request) standin.Reply { return standin.Reply{Text: "that was all"} })
 	term.Send("the second prompt")
 	term.Wait("that was all")
@@ -515,4 +515,32 @@ func TestTerminal(t *testing.T) {
 		term.Press("1")
 		return read(t, s.Path("file.txt")) == "one"
 	})
+}
+
+func TestAHistoryLargerThanAProcessMayPrint(t *testing.T) {
+	s := start(t)
+	// So that 5 MB fit in the window.
+	s.SetDensity(40)
+	const requests, calls, size = 3, 35, 50_000
+	for i := range requests {
+		var reply standin.Reply
+		for j := range calls {
+			name := fmt.Sprintf("%d-%d.txt", i, j)
+			s.Write(name, strings.Repeat(strings.Repeat("x", 99)+"\n", size/100))
+			reply.Calls = append(reply.Calls, standin.Call{Name: "Read", Input: map[string]any{"file_path": s.Path(name)}})
+		}
+		s.then(func(*standin.Request) standin.Reply { return reply })
+	}
+	s.Env = append(s.Env, "CLAUDECUT_PRUNE=off", "DISABLE_AUTO_COMPACT=1")
+	s.Run("--preset", "tuned", "-p", "first")
+	whole := len(s.Last().Body)
+	s.Env = append(s.Env[:len(s.Env)-2], "CLAUDECUT_CACHE_TTL=1ns")
+	for _, prompt := range []string{"second", "third"} {
+		s.Run("--preset", "tuned", "-p", "--continue", prompt)
+		last := s.Last()
+		if whole < 4<<20 || len(last.Body) > whole/4 || len(last.Results()) != requests*calls || s.summaries() > 0 {
+			t.Fatalf("%d bytes became %d, with %d results", whole, len(last.Body), len(last.Results()))
+		}
+		s.sees("first", "second")
+	}
 }

@@ -28,8 +28,9 @@ type part struct {
 	reminders []string
 	input     map[string]any
 	failed    bool
-	// whole marks a result that holds more than can be rebuilt from text.
-	whole bool
+	// whole marks a result that holds more than can be rebuilt from text, and
+	// spoken one that carries the user's words.
+	whole, spoken bool
 	// thought marks a reply that came with thinking.
 	thought bool
 }
@@ -44,22 +45,20 @@ func Read(messages gjson.Result) *Conversation {
 		if role == "assistant" && (len(blocks) != 1 || blocks[0].Get("text").Str != "No response requested.") {
 			request++
 		}
-		start, thought := len(c.History), false
+		start, thought, ridden := len(c.History), false, false
 		for _, raw := range blocks {
 			b, p := readBlock(raw, calls)
 			b.Request, thought = request, thought || b.Kind == Thinking
 			p.thought = thought
-			switch {
-			case b.Kind == Result:
+			if b.Kind == Result {
 				c.add(Block{Request: request, Tokens: framingTokens + len(strings.Join(p.reminders, ""))/bytesPerToken}, part{})
-			case role != "assistant" && !stale(strings.TrimPrefix(p.text, reminderTag)):
-				// What follows results, such as a skill's text, rides on one of them.
-				for i := start; i < len(c.History); i++ {
-					c.History[i].Pinned, c.parts[i].whole = true, true
-				}
-				start = len(c.History)
 			}
 			c.add(b, p)
+			ridden = ridden || p.spoken || role != "assistant" && b.Kind == Text && !stale(strings.TrimPrefix(p.text, reminderTag))
+		}
+		// The user's words, or a skill's text, ride on one of the results beside them.
+		for i := start; ridden && i < len(c.History); i++ {
+			c.History[i].Pinned, c.parts[i].whole = true, true
 		}
 	}
 	return c
@@ -117,7 +116,7 @@ func readResult(raw gjson.Result, calls map[string]Block) (Block, part) {
 		}
 		p.text = strings.Join(texts, "\n\n")
 	}
-	p.whole = p.whole || Lasting(b.Tool) || spoken(p.text)
+	p.whole, p.spoken = p.whole || Lasting(b.Tool), spoken(p.text)
 	p.text, p.reminders = splitReminders(p.text)
 	b.Tokens += len(p.text) / bytesPerToken
 	b.Pinned = b.Pinned || p.whole || isNote(p.text)

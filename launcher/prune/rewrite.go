@@ -75,7 +75,8 @@ func (c *Conversation) rebuildResults(w *Rewrite) map[string]bool {
 			carried[r] = true
 			return repeat || stale(r)
 		})
-		if p.whole || !cut && c.History[i].Request >= first {
+		// A reminder in a form that is not known would be lost from a result with no copy.
+		if p.whole || !cut && (c.History[i].Request >= first || strings.Contains(p.text, reminderTag)) {
 			continue
 		}
 		if !cut {

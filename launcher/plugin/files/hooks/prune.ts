@@ -79,12 +79,18 @@ function rewritten(messages: readonly SessionMessage[], rewrite: Rewrite): Sessi
       text: rewrite.results[tool_use_id] ?? text,
     }))
     // A row of thinking has nothing left.
-    return m.text.trim() || toolUses.length || toolResults?.length ? { role: m.role, text: m.text, toolUses, toolResults } : []
+    return m.text.trim() || toolUses.length || toolResults?.length
+      ? { role: m.role, text: m.text, toolUses, toolResults }
+      : []
   })
 }
 
 /** Answers a compaction of the main conversation, or leaves it to Claude Code. */
-async function pruned($: EngineInterface, e: SessionCompactInput, cause: string): Promise<SessionCompactResult | undefined> {
+async function pruned(
+  $: EngineInterface,
+  e: SessionCompactInput,
+  cause: string,
+): Promise<SessionCompactResult | undefined> {
   const rows = e.messages.map((m) => ({
     role: m.role,
     text: m.role === 'assistant' ? m.text : '',
