@@ -33,9 +33,7 @@ description: Keeps a conversation cheap in tokens, and writes a handoff note for
 Every reply pays again for the whole conversation, so keep it small. Never skip work that the task needs.
 
 ` + habits + `
-# Handoff
-
-When the user asks to wrap up, or a long conversation turns to a new task, write a note that they can paste into a fresh one.
+When the user asks to wrap up, or a long conversation turns to a new task, write a note in this form, which they can paste into a fresh one:
 
 ` + handoff.Format
 
