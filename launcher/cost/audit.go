@@ -228,8 +228,7 @@ func (au *auditor) file(f *transcript.File, project, session string) {
 		if at := c.Time.UnixMilli(); i >= au.thread.next {
 			c.counted, c.Request = at >= from && at < to, au.thread.counted+1
 		}
-		// One that comes before the file's first request is a fork's copy.
-		if c.counted && (c.step > 0 || !f.Inherited) {
+		if c.counted && !f.Compactions[i].Repeat {
 			au.compactions = append(au.compactions, c)
 		}
 	}

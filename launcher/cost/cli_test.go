@@ -132,11 +132,13 @@ func TestAuditOfAPrunedSession(t *testing.T) {
 		t.Errorf("the request after it had %d tokens: %s", sent, prune)
 	}
 	run("-c", "--fork-session")
-	if all := audit(s); all.Get("pruning.prunes").Int() != session.Get("pruning.prunes").Int() || all.Get("totals.requests").Int() != int64(len(s.Requests())) {
-		t.Errorf("with a fork: %s", all)
+	all, logged := audit(s), audit(s, "--decisions").Get(`decisions.#(kind=="prune")#.count`).Array()
+	prunes := all.Get("pruning.prunes").Int()
+	for _, count := range logged {
+		prunes -= count.Int()
 	}
-	if logged := audit(s, "--decisions").Get(`decisions.#(kind=="prune").count`).Int(); logged < 1 {
-		t.Error("the prune is not among the decisions")
+	if prunes != 0 || all.Get("totals.requests").Int() != int64(len(s.Requests())) {
+		t.Errorf("with a fork, %d requests were sent and the log has prunes %v: %s", len(s.Requests()), logged, all.Get("{totals,pruning}"))
 	}
 
 	plain := clitest.New(t, standin.Commands(commands...))

@@ -89,7 +89,7 @@ func (b *builder) add(r *record) {
 	case r.isBoundary():
 		b.Compactions = append(b.Compactions, Compaction{
 			Step: len(b.Steps), At: r.time().UnixMilli(), Before: r.before, After: r.after,
-			Calls: len(b.Calls) - b.counted, Manual: string(r.trigger) == "manual",
+			Calls: len(b.Calls) - b.counted, Manual: string(r.trigger) == "manual", id: r.identity() + uint64(r.before),
 		})
 		b.counted = len(b.Calls)
 	case string(r.kind) == "user" || string(r.attachment) == "queued_command":

@@ -91,7 +91,7 @@ func (e *entry) fill(f *File) {
 	f.Requests, f.Results, f.Compactions = cut[Request](&data, e.requests), cut[Result](&data, e.results), cut[Compaction](&data, e.compactions)
 	text := strings.Split(string(data[:e.text]), "\x00")
 	f.Cwd, f.session, f.Names = text[0], text[1], text[2:]
-	f.began, f.end, f.Damaged, f.Inherited = e.began, e.end, e.damaged, e.inherited
+	f.began, f.end, f.Damaged, f.inherited = e.began, e.end, e.damaged, e.inherited
 }
 
 // prepare opens the log for new entries. If it is damaged or mostly out of date,
@@ -123,7 +123,7 @@ func (c *cache) add(f *File, opened time.Time, buffer []byte) []byte {
 	}
 	text := strings.Join(texts, "\x00")
 	e := entry{
-		version: cacheVersion, stamp: f.stamp, began: f.began, end: f.end, damaged: f.Damaged, inherited: f.Inherited,
+		version: cacheVersion, stamp: f.stamp, began: f.began, end: f.end, damaged: f.Damaged, inherited: f.inherited,
 		requests: len(f.Requests), results: len(f.Results), compactions: len(f.Compactions), text: len(text),
 	}
 	// A second change within one tick of the file system's clock would leave the

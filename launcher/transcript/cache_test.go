@@ -124,16 +124,16 @@ func TestCacheFormat(t *testing.T) {
 	}
 	var got File
 	e.fill(&got)
-	if diff := cmp.Diff(fixture(), got, cmp.AllowUnexported(File{}, Request{}, stamp{}, inode{})); diff != "" {
+	if diff := cmp.Diff(fixture(), got, cmp.AllowUnexported(File{}, Request{}, Compaction{}, stamp{}, inode{})); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func fixture() File {
 	return File{
-		Cwd: "/w", Names: []string{"m", "Read"}, Damaged: 1, Inherited: true, session: "s1", began: 3, end: 4,
+		Cwd: "/w", Names: []string{"m", "Read"}, Damaged: 1, inherited: true, session: "s1", began: 3, end: 4,
 		Requests:    []Request{{5, 6, Usage{7, 8, 9, 10, 11, 12, true, false}, 13, 14, 1, 0, Subagent, false}},
 		Results:     []Result{{1, 15}},
-		Compactions: []Compaction{{1, 16, 17, 18, 19, 20, true, false}},
+		Compactions: []Compaction{{1, 16, 17, 18, 19, 20, true, false, false, 21}},
 	}
 }

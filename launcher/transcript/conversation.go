@@ -80,6 +80,10 @@ type Compaction struct {
 	// Calls counts the tool calls since the compaction before.
 	Calls         int
 	Prune, Manual bool
+	// Repeat marks, in an Archive, a fork's copy of another session's.
+	Repeat bool
+
+	id uint64
 }
 
 // Read follows the main conversation in one session's file.

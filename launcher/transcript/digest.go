@@ -20,8 +20,6 @@ type File struct {
 	Names []string
 	// Damaged counts the lines that could not be read.
 	Damaged int
-	// Inherited says that the file began as a copy of another session's.
-	Inherited bool
 
 	stamp stamp
 	// named is the session that the path names, and session the one that the records do.
@@ -29,6 +27,8 @@ type File struct {
 	main           bool
 	// began is the first time in the file, and end how far its whole lines reach.
 	began, end int64
+	// inherited says that the file began as a copy of another session's.
+	inherited bool
 }
 
 // Request is one response's figures. It holds no pointer, so that the cache is
@@ -80,7 +80,7 @@ func (b *builder) digest(f *File) {
 	}
 	f.Cwd, f.session = cmp.Or(f.Cwd, b.Cwd), cmp.Or(f.session, b.session)
 	f.began = cmp.Or(f.began, b.began.UnixMilli())
-	f.Inherited = f.Inherited || b.inherited || f.main && b.session != "" && b.session != f.named
+	f.inherited = f.inherited || b.inherited || f.main && b.session != "" && b.session != f.named
 	f.Compactions = append(f.Compactions, b.Compactions...)
 	f.Requests = slices.Grow(f.Requests, len(b.Steps)+len(b.others))
 	f.Results = slices.Grow(f.Results, len(b.Calls))

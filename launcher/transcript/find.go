@@ -99,16 +99,11 @@ func (f *finder) list(parent int, name, path string) error {
 	}
 	defer func() { _ = unix.Close(fd) }()
 	var names []string
-	for {
-		n, err := unix.ReadDirent(fd, f.listing[:])
-		if errors.Is(err, unix.EINTR) {
-			continue
-		} else if err != nil {
+	for n := -1; n != 0; {
+		if n, err = unix.ReadDirent(fd, f.listing[:]); err != nil && !errors.Is(err, unix.EINTR) {
 			return &fs.PathError{Op: "read", Path: path, Err: err}
-		} else if n == 0 {
-			break
 		}
-		_, _, names = unix.ParseDirent(f.listing[:n], -1, names)
+		_, _, names = unix.ParseDirent(f.listing[:max(0, n)], -1, names)
 	}
 	for _, name := range names {
 		// These two folders hold whatever a command printed or the user keeps.

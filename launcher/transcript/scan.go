@@ -122,9 +122,9 @@ func markRepeats(files []*File) {
 	}
 	slices.SortFunc(files, func(a, b *File) int {
 		switch {
-		case a.Inherited != b.Inherited && a.Inherited:
+		case a.inherited != b.inherited && a.inherited:
 			return 1
-		case a.Inherited != b.Inherited:
+		case a.inherited != b.inherited:
 			return -1
 		case a.began != b.began:
 			return cmp.Compare(a.began, b.began)
@@ -134,7 +134,15 @@ func markRepeats(files []*File) {
 	// The ids are hashes already, which makes an open table several times quicker than a map.
 	table := make([]*Request, 1<<bits.Len(uint(total+total/2)))
 	mask := uint64(len(table) - 1)
+	compactions := map[uint64]*File{}
 	for _, f := range files {
+		for i, c := range f.Compactions {
+			if first := compactions[c.id]; first == nil {
+				compactions[c.id] = f
+			} else if first != f {
+				f.Compactions[i].Repeat = true
+			}
+		}
 		for i := range f.Requests {
 			r := &f.Requests[i]
 			slot := r.id & mask

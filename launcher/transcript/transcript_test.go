@@ -204,7 +204,7 @@ func TestReadFollowsAPrunedSession(t *testing.T) {
 		t.Errorf("around the prune: %+v", c.Steps[1:])
 	}
 	want := []Compaction{{Step: 2, Before: 25, After: 5, Calls: 3, Prune: true}, {Step: 3, Summary: 6, Manual: true}}
-	if diff := cmp.Diff(want, c.Compactions, cmpopts.IgnoreFields(Compaction{}, "At")) + cmp.Diff([]string{"/w/a.go"}, c.Edited()); diff != "" {
+	if diff := cmp.Diff(want, c.Compactions, cmpopts.IgnoreFields(Compaction{}, "At", "id")) + cmp.Diff([]string{"/w/a.go"}, c.Edited()); diff != "" {
 		t.Error(diff)
 	}
 	if failure := c.LastFailure(); failure == nil || failure.Command != "make test" || failure.Error != "FAIL" {
