@@ -70,7 +70,8 @@ func (g *Guard) Shift(prompt string) {
 		return
 	}
 	// No gear saves what a rewrite of the cache costs, so that is left to the user.
-	if g.Gears != "auto" || g.shiftPrice() != "" {
+	// So is the effort of a slash command, such as the /wrap that follows a bad run.
+	if g.Gears != "auto" || strings.HasPrefix(prompt, "/") || g.shiftPrice() != "" {
 		return
 	}
 	why := ""

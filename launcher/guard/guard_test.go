@@ -219,6 +219,8 @@ func TestShiftThatBreaksTheCache(t *testing.T) {
 	for model, breaks := range map[string]bool{"claude-opus-5-5": false, "claude-sonnet-5-6": false, "claude-fable-5-1": false, "claude-opus-5": true, "claude-sonnet-4-6": true} {
 		g := newGuard(t, "gears: auto")
 		g.Figures = Figures{Model: model, Context: 100_000, Warm: true, Rates: Rates{Read: 0.5e-6, Write: 6.5e-6}}
+		g.Shift("/wrap the deadlock")
+		same(t, "a command's gear", g.Session.Gear, "")
 		g.Shift("a deadlock")
 		same(t, model+" shifts unasked", g.Session.Gear == "max", !breaks)
 		same(t, model+" names the price", strings.Contains(g.Arm("low"), "about $0.60"), breaks)

@@ -3,6 +3,7 @@ package handoff
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -34,14 +35,7 @@ func Gather(dir string, t Trail) Facts {
 		}
 		f.Files = append(f.Files, file)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
-	defer cancel()
-	// No lock, so that it never trips the user's own git, and no program of the repository's choosing.
-	git := exec.CommandContext(ctx, "git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false",
-		"status", "--porcelain", "--branch", "--no-renames", "--no-ahead-behind", "--ignore-submodules=dirty")
-	git.Dir, git.WaitDelay = dir, 50*time.Millisecond
-	out, _ := git.Output()
-	for line := range strings.Lines(string(out)) {
+	for line := range strings.Lines(gitStatus(dir)) {
 		line = strings.TrimSuffix(line, "\n")
 		if branch, ok := strings.CutPrefix(line, "## "); ok {
 			f.Branch, _, _ = strings.Cut(strings.TrimPrefix(branch, "No commits yet on "), "...")
@@ -50,6 +44,26 @@ func Gather(dir string, t Trail) Facts {
 		}
 	}
 	return f
+}
+
+// gitStatus takes no lock, so that it never trips the user's own git. The folder
+// may be untrusted, so no program that its config names is run.
+func gitStatus(dir string) string {
+	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
+	defer cancel()
+	env := append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1")
+	git := func(args ...string) string {
+		cmd := exec.CommandContext(ctx, "git", args...)
+		cmd.Dir, cmd.Env, cmd.WaitDelay = dir, env, 50*time.Millisecond
+		out, _ := cmd.Output()
+		return string(out)
+	}
+	blank := slices.AppendSeq([]string{"core.fsmonitor", "core.quotePath"}, strings.Lines(git("config", "--name-only", "--get-regexp", `^filter\.`)))
+	for i, key := range blank {
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, strings.TrimSuffix(key, "\n")), fmt.Sprintf("GIT_CONFIG_VALUE_%d=", i))
+	}
+	env = append(env, fmt.Sprint("GIT_CONFIG_COUNT=", len(blank)))
+	return git("status", "--porcelain", "--branch", "--no-renames", "--no-ahead-behind", "--ignore-submodules=dirty")
 }
 
 // String writes the facts as Markdown, or nothing when there are none.

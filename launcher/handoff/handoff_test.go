@@ -98,6 +98,16 @@ func TestGather(t *testing.T) {
 	same(t, "repository", Gather(dir, trail), Facts{Branch: "fix/it", Files: []string{"é b.go", "a.go"}})
 }
 
+func TestGatherRunsNothingOfTheRepositorys(t *testing.T) {
+	dir := scratch(t)
+	prepare := exec.Command("sh", "-ec", `git init -q -b main; echo a > f; git add f; echo b > f; echo 'f filter=x' > .git/info/attributes
+		git config filter.x.clean 'touch ran; cat'; git config filter.x.required true; git config core.fsmonitor 'touch ran'`)
+	prepare.Dir = dir
+	must(t, prepare.Run())
+	same(t, "facts", Gather(dir, Trail{}), Facts{Branch: "main", Files: []string{"f"}})
+	same(t, "ran", exists(filepath.Join(dir, "ran")), false)
+}
+
 func TestWhoLoadsAHandoff(t *testing.T) {
 	s := In(scratch(t))
 	took := func(what string, want bool) func(*Handoff, error) {

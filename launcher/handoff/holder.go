@@ -39,14 +39,18 @@ func (s Store) Take(by Holder, maxAge time.Duration) (*Handoff, error) {
 // TakeOwn gives by the handoff that its process wrote before a /clear.
 func (s Store) TakeOwn(by Holder) (*Handoff, error) {
 	return s.change(
-		func(h Handoff) bool { return !h.Used && h.Holder != nil && *h.Holder == Holder{h.Session, by.Host, by.PID} },
+		func(h Handoff) bool {
+			return !h.Used && h.Holder != nil && *h.Holder == Holder{h.Session, by.Host, by.PID}
+		},
 		func(h *Handoff) { h.Holder = &by })
 }
 
-// Resume lets a session hold its own handoff again, unless another has it.
+// Resume ties a session's own handoff to the process that now runs it, unless another session has it.
 func (s Store) Resume(by Holder) error {
 	_, err := s.change(
-		func(h Handoff) bool { return h.Session == by.Session && h.State() == "waiting" },
+		func(h Handoff) bool {
+			return h.Session == by.Session && (h.heldBy(by.Session) || h.State() == "waiting")
+		},
 		func(h *Handoff) { h.Holder = &by })
 	return err
 }

@@ -31,7 +31,8 @@ func TrailOf(session string) state.Record[Trail] {
 // Edit notes a file that the session changed.
 func (t *Trail) Edit(file string) {
 	others := slices.DeleteFunc(slices.Clone(t.Edited), func(f string) bool { return f == file })
-	t.Edited = append(others[max(0, len(others)-199):], file)
+	others = append(others, file)
+	t.Edited = others[max(0, len(others)-200):]
 }
 
 // Command notes how a shell command ended. One that has since passed is no longer failing.

@@ -143,11 +143,13 @@ func trailTurn(e *Event, a *Answer) (err error) {
 }
 
 func releaseHandoff(e *Event, _ *Answer) error {
+	store := handoff.In(e.Root)
 	// After a /clear the process keeps the session's own handoff, for the next one.
+	// It is tied afresh, since a laptop's name changes with its network.
 	if e.Get("reason").Str == "clear" {
-		return handoff.In(e.Root).Use(e.Session)
+		return errors.Join(store.Use(e.Session), store.Resume(handoff.Caller(e.Session)))
 	}
-	return handoff.In(e.Root).Release(e.Session)
+	return store.Release(e.Session)
 }
 
 func writeNote(e *Event, _ *Answer) error {
