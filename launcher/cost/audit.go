@@ -192,6 +192,9 @@ func (au *auditor) file(f *transcript.File, project, session string) {
 		price := au.prices.of(model)
 		t.charge(&r.Usage, price, &split)
 		if r.Repeat || r.At < from || r.At >= to {
+			if r.At == 0 && !r.Repeat {
+				au.UndatedLeftOut++
+			}
 			if r.Thread == transcript.Main {
 				au.thread.step(i, price, &split, nil)
 			}

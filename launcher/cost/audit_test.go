@@ -85,6 +85,16 @@ func TestCauses(t *testing.T) {
 	}
 }
 
+func TestUndatedRequestsAreCountedOrNamed(t *testing.T) {
+	a := archive(file(transcript.Request{Usage: usage{Input: 1}}, request(0, usage{Input: 1})))
+	if all := Audit(a, nil, Query{By: "day"}); all.Totals.Requests != 2 || all.Rows[0].Key != undated || all.Warnings() != nil {
+		t.Errorf("with no filter: %+v", all)
+	}
+	if some := Audit(a, nil, Query{Period: Period{Until: noon.Add(time.Hour)}}); some.Totals.Requests != 1 || len(some.Warnings()) != 1 {
+		t.Errorf("with one: %+v", some)
+	}
+}
+
 func TestNoDollarHasTwoCauses(t *testing.T) {
 	tokens := rapid.OneOf(rapid.Just(0), rapid.IntRange(0, 150_000))
 	session := rapid.Custom(func(t *rapid.T) *transcript.File {

@@ -15,6 +15,7 @@ type Gaps struct {
 	UnpricedModels []string `json:"unpriced_models"`
 	DamagedLines   int      `json:"damaged_lines"`
 	Unreadable     []string `json:"unreadable"`
+	UndatedLeftOut int      `json:"undated_left_out,omitempty"`
 
 	damagedFile string
 }
@@ -52,6 +53,9 @@ func (g *Gaps) Warnings() []string {
 		all = append(all, "skipped 1 damaged or half-written line, in "+ui.Text(g.damagedFile))
 	} else if g.DamagedLines > 1 {
 		all = append(all, fmt.Sprintf("skipped %s damaged or half-written lines, the last in %s", ui.Count(g.DamagedLines), ui.Text(g.damagedFile)))
+	}
+	if g.UndatedLeftOut > 0 {
+		all = append(all, fmt.Sprintf("the period leaves out %s with no readable time", plural(g.UndatedLeftOut, "request")))
 	}
 	if len(g.Unreadable) > 0 {
 		all = append(all, fmt.Sprintf("the figures leave out %s that could not be read: %s", plural(len(g.Unreadable), "path"), ui.Text(g.Unreadable[0])))

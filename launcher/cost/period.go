@@ -81,12 +81,15 @@ func parseSpan(flag, text string, now time.Time) (from, to time.Time, err error)
 // IsAll reports whether the period has no end on either side.
 func (p Period) IsAll() bool { return p.Since.IsZero() && p.Until.IsZero() }
 
-// milliseconds is the period's ends in Unix time.
+// milliseconds is the period's ends in Unix time. A request with no time, which
+// is at 0, is only in the period that has no ends.
 func (p Period) milliseconds() (from, to int64) {
-	if p.Until.IsZero() {
-		return p.Since.UnixMilli(), math.MaxInt64
+	if p.IsAll() {
+		return 0, math.MaxInt64
+	} else if p.Until.IsZero() {
+		return max(1, p.Since.UnixMilli()), math.MaxInt64
 	}
-	return p.Since.UnixMilli(), p.Until.UnixMilli()
+	return max(1, p.Since.UnixMilli()), p.Until.UnixMilli()
 }
 
 // calendar names the local day, week or month of a time. Requests come in runs,

@@ -82,6 +82,7 @@ func AuditSession(name string, prices Prices) (*Session, error) {
 }
 
 func findSession(name string, prices Prices) (archive *transcript.Archive, id string, err error) {
+	missing := fmt.Sprintf("found no requests of the session %q", name)
 	if strings.HasSuffix(name, ".jsonl") {
 		if _, err := os.Stat(name); err != nil {
 			return nil, "", ui.Errorf("%w", err).Hint("give the path of a transcript, or a session's id")
@@ -91,7 +92,8 @@ func findSession(name string, prices Prices) (archive *transcript.Archive, id st
 		archive = transcript.Scan(transcript.Roots())
 	}
 	var ids []string
-	for _, row := range slices.Backward(Audit(archive, prices, Query{By: "session"}).Rows) {
+	all := Audit(archive, prices, Query{By: "session"})
+	for _, row := range slices.Backward(all.Rows) {
 		if row.Key == name || name == "last" {
 			return archive, row.Key, nil
 		} else if strings.HasPrefix(row.Key, strings.ToLower(name)) {
@@ -100,7 +102,7 @@ func findSession(name string, prices Prices) (archive *transcript.Archive, id st
 	}
 	switch len(ids) {
 	case 0:
-		return nil, "", ui.Errorf("found no requests of a session %q", name).Hint("claudecut audit --by session lists the sessions")
+		return nil, "", ui.Errorf("%s", strings.Join(append([]string{missing}, all.Warnings()...), "; ")).Hint("claudecut audit --by session lists the sessions")
 	case 1:
 		return archive, ids[0], nil
 	}

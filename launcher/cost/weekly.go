@@ -3,7 +3,6 @@ package cost
 import (
 	"errors"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,7 +16,7 @@ type Weekly struct {
 	*Report
 	Figures   Figures    `json:"figures"`
 	Decisions *Decisions `json:"decisions"`
-	// Previous is the figures of the last report of an earlier date, if there is one.
+	// Previous is the figures of the last report of an earlier date, or else of today.
 	Previous     *Figures `json:"previous"`
 	PreviousDate string   `json:"previous_date,omitempty"`
 	// Path is where the report's text is kept.
@@ -37,11 +36,11 @@ func SaveWeekly(a *transcript.Archive, prices Prices, now time.Time) (w *Weekly,
 		return nil, err
 	}
 	saved, _ := os.ReadDir(state.Path("reports"))
-	for _, file := range slices.Backward(saved) {
-		if day, ok := strings.CutSuffix(file.Name(), ".json"); ok && day < today {
+	for _, file := range saved {
+		day, ok := strings.CutSuffix(file.Name(), ".json")
+		if ok && (day < today || day == today && w.Previous == nil) {
 			if figures, err := weeklyRecord(day).Load(); err == nil {
 				w.Previous, w.PreviousDate = &figures, day
-				break
 			}
 		}
 	}
