@@ -204,3 +204,17 @@ func TestTablesMatchTheCLI(t *testing.T) {
 		t.Errorf("read only %v", theirs)
 	}
 }
+
+func TestCacheLifetimeFollowsPausesUnlessChosen(t *testing.T) {
+	t.Parallel()
+	s := clitest.New(t, standin.Script())
+	s.NeedMods()
+	s.Write("~/.local/state/claudecut/pauses.json", `{"version": 1, "data": {"requests": 1000, "pauses": 200}}`)
+	if shown := s.Run("--show").Stdout; !strings.Contains(shown, `"promptCacheTtl":"1h"`) {
+		t.Error(shown)
+	}
+	s.Env = append(s.Env, "FORCE_PROMPT_CACHING_5M=1")
+	if shown := s.Run("--show").Stdout; strings.Contains(shown, "promptCacheTtl") {
+		t.Error(shown)
+	}
+}

@@ -10,6 +10,7 @@ import (
 
 	"claudecut/launcher/claude"
 	"claudecut/launcher/plugin"
+	"claudecut/launcher/prune"
 	"claudecut/launcher/state"
 	"claudecut/launcher/ui"
 	"claudecut/presets"
@@ -72,28 +73,40 @@ func (b *builder) ownSettings() object {
 		}
 	}
 	if b.pluginDir != "" {
-		// A background session keeps its flags, but not its environment.
-		for _, name := range []string{
-			"XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "CLAUDECUT_CONFIG", "CLAUDECUT_PRUNE", "CLAUDECUT_CACHE_TTL",
-			"CLAUDECUT_SHELL", "CLAUDECUT_SH_TIMEOUT_MS", "CLAUDECUT_SH_MAX_OUTPUT",
-		} {
-			if value := os.Getenv(name); value != "" && !b.settings.Get("env."+name).Exists() {
-				env[name] = value
-			}
-		}
-		own["permissions"] = object{"allow": []any{"Read(" + claude.RulePath(state.OutputDir(".")) + "/**)"}}
-		if theirs := b.settings.Get("statusLine"); b.interactive() && (!theirs.Exists() || strings.Contains(theirs.Raw, "skills/"+plugin.Name+"/run")) {
-			command := ui.Quote(claude.Self(), "statusline")
-			if b.Preset.Window > 0 {
-				command += fmt.Sprintf(" --window=%d", b.Preset.Window)
-			}
-			own["statusLine"] = object{"type": "command", "command": command, "refreshInterval": 15}
-		}
+		b.addPluginSettings(own, env)
 	}
 	if len(env) > 0 {
 		own["env"] = env
 	}
 	return own
+}
+
+func (b *builder) addPluginSettings(own, env object) {
+	// A background session keeps its flags, but not its environment.
+	for _, name := range append(b.cfg.Variables(), "CLAUDECUT_CONFIG", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME") {
+		launchOnly := name == "CLAUDECUT_SYSTEM_PROMPT" || name == "CLAUDECUT_CLAUDE_BIN" || name == "CLAUDECUT_PRESET"
+		if value := os.Getenv(name); value != "" && !launchOnly && !b.settings.Get("env."+name).Exists() {
+			env[name] = value
+		}
+	}
+	own["permissions"] = object{"allow": []any{"Read(" + claude.RulePath(state.OutputDir(".")) + "/**)"}}
+	if !b.interactive() {
+		return
+	}
+	// The status line that setup installed does not know this session's window.
+	if theirs := b.settings.Get("statusLine"); !theirs.Exists() || strings.Contains(theirs.Raw, "skills/"+plugin.Name+"/run") {
+		command := ui.Quote(claude.Self(), "statusline")
+		if b.Preset.Window > 0 {
+			command += fmt.Sprintf(" --window=%d", b.Preset.Window)
+		}
+		own["statusLine"] = object{"type": "command", "command": command, "refreshInterval": 15}
+	}
+	chosen := b.settings.Get("promptCacheTtl").Exists() || slices.ContainsFunc(
+		[]string{"CLAUDE_CODE_PROMPT_CACHE_TTL", "ENABLE_PROMPT_CACHING_1H", "ENABLE_PROMPT_CACHING_1H_BEDROCK", "FORCE_PROMPT_CACHING_5M"},
+		func(name string) bool { return b.settings.Env(name) != "" || env[name] != nil })
+	if lifetime := prune.CheaperLifetime(); lifetime != "" && bool(b.cfg.Prune) && !chosen {
+		own["promptCacheTtl"] = lifetime
+	}
 }
 
 // carried is what a preset's --restricted would ignore and must not: the user's

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"reflect"
 	"slices"
@@ -34,6 +35,8 @@ type Config struct {
 	// Unapproved names a project file that was found and ignored.
 	Unapproved string `yaml:"-"`
 	origins    map[string]string
+	// settable is every leaf of this struct.
+	settable []field
 }
 
 // UserFile is the path of the user's config file.
@@ -44,9 +47,13 @@ func UserFile() string {
 // Default returns the settings of a user who has set nothing.
 func Default() *Config {
 	c := &Config{origins: map[string]string{}}
-	for _, f := range leaves(reflect.ValueOf(c).Elem(), "") {
-		if text := f.tag.Get("default"); text != "" {
-			if err := (&decoder{file: "default"}).value(textNode(text, f), f); err != nil {
+	c.settable = leaves(reflect.ValueOf(c).Elem(), "")
+	for _, f := range c.settable {
+		text := f.tag.Get("default")
+		if words, ok := f.value.Addr().Interface().(*[]string); ok && text != "" {
+			*words = strings.Split(strings.Trim(text, "[]"), ", ")
+		} else if text != "" {
+			if err := (&decoder{file: "default"}).scalar(&yaml.Node{Kind: yaml.ScalarNode, Value: text}, f); err != nil {
 				panic(err)
 			}
 		}
@@ -73,13 +80,18 @@ func (c *Config) layer(path string, required bool) error {
 }
 
 func (c *Config) environment() (first error) {
-	for _, f := range leaves(reflect.ValueOf(c).Elem(), "") {
+	for _, f := range c.settable {
 		name := "CLAUDECUT_" + f.tag.Get("env")
 		if text := os.Getenv(name); text != "" && f.tag.Get("env") != "" {
-			first = cmp.Or(first, (&decoder{file: name, origins: c.origins}).value(textNode(text, f), f))
+			first = cmp.Or(first, (&decoder{file: name, origins: c.origins}).value(&yaml.Node{Kind: yaml.ScalarNode, Value: text}, f))
 		}
 	}
 	return first
+}
+
+// Variables names the variables that gave a setting its value.
+func (c *Config) Variables() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Values(c.origins)), func(origin string) bool { return !strings.HasPrefix(origin, "CLAUDECUT_") })
 }
 
 // Origin says where the value of key came from: a file and line, a variable, or "default".
@@ -96,7 +108,7 @@ type Setting struct {
 // Settings lists every key with its value.
 func (c *Config) Settings() []Setting {
 	var all []Setting
-	for _, f := range leaves(reflect.ValueOf(c).Elem(), "") {
+	for _, f := range c.settable {
 		if f.value.Kind() != reflect.Map || f.value.Len() == 0 {
 			all = append(all, c.setting(f))
 			continue

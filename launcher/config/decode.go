@@ -170,7 +170,10 @@ func (d *decoder) entry(key, value *yaml.Node, f field) error {
 	}
 	name := join(f.key, key.Value)
 	// Looking among the leaves too accepts "notes.vault: x", as the docs name it.
-	known := append(fields(f.value, f.key), leaves(f.value, f.key)...)
+	known := fields(f.value, f.key)
+	if !slices.ContainsFunc(known, func(k field) bool { return k.key == name }) {
+		known = append(known, leaves(f.value, f.key)...)
+	}
 	if i := slices.IndexFunc(known, func(k field) bool { return k.key == name }); i >= 0 {
 		return d.value(value, known[i])
 	}
@@ -215,14 +218,4 @@ func (d *decoder) scalar(n *yaml.Node, f field) error {
 		return ui.Errorf("%s: %s cannot be %q", d.at(n), f.key, n.Value).Hint("%v", err)
 	}
 	return nil
-}
-
-// textNode reads a value given outside a file. Only a list or a map is YAML there.
-func textNode(text string, f field) *yaml.Node {
-	var doc yaml.Node
-	if kind := f.value.Kind(); (kind == reflect.Slice || kind == reflect.Map) && yaml.Unmarshal([]byte(text), &doc) == nil && len(doc.Content) > 0 {
-		doc.Content[0].Line = 0
-		return doc.Content[0]
-	}
-	return &yaml.Node{Kind: yaml.ScalarNode, Value: text}
 }

@@ -23,7 +23,7 @@ func (c *Config) Get(key string) (Setting, error) {
 			return s, nil
 		}
 	}
-	return Setting{}, ui.Errorf("unknown key %q", key).Hint("%s", suggestKey(key, leaves(reflect.ValueOf(c).Elem(), "")))
+	return Setting{}, ui.Errorf("unknown key %q", key).Hint("%s", suggestKey(key, c.settable))
 }
 
 // Set writes one key to the user's config file. Only that key's lines change.

@@ -34,7 +34,7 @@ type Event struct {
 	Sh     bool
 	Usage  Usage
 
-	raw string
+	fields map[string]gjson.Result
 }
 
 // Usage is the session's figures. One that Claude Code does not have is zero.
@@ -59,28 +59,15 @@ type Usage struct {
 }
 
 func parseEvent(raw string) *Event {
-	e := &Event{raw: raw}
-	gjson.Parse(raw).ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "hook_event_name":
-			e.Name = value.Str
-		case "session_id":
-			e.Session = value.Str
-		case "transcript_path":
-			e.Transcript = value.Str
-		case "cwd":
-			e.Cwd = value.Str
-		case "model":
-			e.Model = value.Str
-		case "agent_id", "agentId":
-			e.Agent = value.Str
-		case "claudecut":
-			e.Root, e.Interactive = value.Get("root").Str, value.Get("interactive").Bool()
-			e.Window, e.Sh = int(value.Get("window").Int()), value.Get("sh").Bool()
-			_ = json.Unmarshal([]byte(value.Get("usage").Raw), &e.Usage)
-		}
-		return true
-	})
+	// One pass over the event, which may hold a whole history.
+	e := &Event{fields: gjson.Parse(raw).Map()}
+	e.Name, e.Session, e.Transcript = e.Get("hook_event_name").Str, e.Get("session_id").Str, e.Get("transcript_path").Str
+	e.Cwd, e.Model, e.Agent = e.Get("cwd").Str, e.Get("model").Str, cmp.Or(e.Get("agent_id").Str, e.Get("agentId").Str)
+	if mod := e.Get("claudecut"); mod.Exists() {
+		e.Root, e.Interactive = mod.Get("root").Str, mod.Get("interactive").Bool()
+		e.Window, e.Sh = int(mod.Get("window").Int()), mod.Get("sh").Bool()
+		_ = json.Unmarshal([]byte(mod.Get("usage").Raw), &e.Usage)
+	}
 	e.Root = cmp.Or(e.Root, e.Cwd, ".")
 	// The id names a folder.
 	if e.Session == "" || len(e.Session) > 100 || strings.ContainsAny(e.Session, `/\.`) {
@@ -90,7 +77,13 @@ func parseEvent(raw string) *Event {
 }
 
 // Get reads one of the event's own fields, by gjson path.
-func (e *Event) Get(path string) gjson.Result { return gjson.Get(e.raw, path) }
+func (e *Event) Get(path string) gjson.Result {
+	name, rest, deeper := strings.Cut(path, ".")
+	if deeper {
+		return e.fields[name].Get(rest)
+	}
+	return e.fields[name]
+}
 
 // Answer is what the handlers of an event decided.
 type Answer struct {
