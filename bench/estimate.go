@@ -74,21 +74,16 @@ func (e *estimate) add(b prune.Block, bytes int) {
 // when the policy asks for a look, or when the window is full.
 func (e *estimate) compact(pruning bool) {
 	f := prune.Figures{
-		Context: e.context(), Fixed: e.tokens(e.shape.fixed), Limit: e.shape.limit,
-		Lifetime: e.rig.Lifetime, LastPrune: e.session.LastPrune, Price: e.rig.Price,
+		Context: e.context(), Fixed: e.tokens(e.shape.fixed), Limit: e.shape.limit, Price: e.rig.Price,
 	}
 	plan := prune.Plan{Summarise: f.Context >= f.Limit}
-	if pruning && (e.session.Advance(prune.Request{Now: e.now, Context: f.Context, Lifetime: f.Lifetime}) || plan.Summarise) {
-		f.Expired = e.session.Expired
-		plan = prune.Decide(e.history, f)
-		e.session.Wait(f.Context, plan.Lacking)
+	if pruning && (e.session.Advance(prune.Request{Now: e.now, Context: f.Context, Lifetime: e.rig.Lifetime}) || plan.Summarise) {
+		plan = e.session.Look(e.history, f)
 	}
 	switch {
 	case plan.Reason != "":
-		e.history, e.session.LastPrune = plan.Apply(e.history), e.history.Requests()
+		e.history = e.session.Pruned(e.history, f, plan)
 		e.result.Prunes++
-		f.Context, f.Expired = e.context(), false
-		e.session.Wait(f.Context, prune.Decide(e.history, f).Lacking)
 	case plan.Summarise:
 		e.summarise()
 	default:

@@ -1,11 +1,13 @@
 package plugin
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
 
+	"claudecut/launcher/claude"
 	"claudecut/launcher/cost"
 	"claudecut/launcher/prune"
 	"claudecut/launcher/state"
@@ -84,40 +86,39 @@ func pruneAsk(e *Event, a *Answer) error {
 }
 
 // pruneFigures reads the history that the mod sent, and the figures that go with it.
-func pruneFigures(e *Event, s *prune.Session) (*prune.Conversation, prune.Figures) {
-	c := prune.Read(e.Get("history"))
-	window := e.Get("compaction")
-	f := prune.Figures{
-		Fixed: int(window.Get("fixed").Int()), Limit: int(window.Get("limit").Int()),
-		Lifetime: s.BilledLifetime(), Expired: s.Expired, Asked: s.Asked,
-	}
+func pruneFigures(e *Event) (*prune.Conversation, prune.Figures) {
+	c, window := prune.Read(e.Get("history")), e.Get("compaction")
+	c.RebuildAll = !(&claude.CLI{Version: window.Get("version").Str}).AtLeast(prune.FirstToResumeWhole)
+	f := prune.Figures{Fixed: int(window.Get("fixed").Int()), Limit: int(window.Get("limit").Int())}
 	f.Context = c.Context(e.Usage.Context.Tokens, f.Fixed)
-	if s.LastPrune > 0 {
-		f.LastPrune = c.History.Requests() - (s.Requests - s.LastPrune)
-	}
 	f.Price, _ = cost.Prices(e.Config.Prices).For(e.Model)
 	return c, f
 }
 
 func pruneLook(e *Event, a *Answer) error {
+	c, f := pruneFigures(e)
+	obstacle := c.Obstacle()
+	if !e.Get("compaction.automatic").Bool() {
+		obstacle = errors.New("auto-compact is off: type /prune, or turn it on in /config")
+	}
 	return prune.Record(e.Session).Update(func(s *prune.Session) error {
-		c, f := pruneFigures(e, s)
-		plan := prune.Decide(c.History, f)
-		start := plan.Reason != "" && e.Get("compaction.automatic").Bool()
-		s.Wait(f.Context, plan.Lacking)
-		s.Asked = s.Asked && start
-		if start {
+		due := s.Look(c.History, f).Reason != ""
+		if due && obstacle == nil {
 			a.Set("start", true)
-		} else if plan.Reason != "" && !s.Told {
-			s.Told = true
-			a.Tellf("old tool output is not pruned while auto-compact is off: type /prune, or turn it on in /config")
+			return nil
 		}
+		if due && !s.Told {
+			s.Told = true
+			a.Tellf("old tool output is not pruned, since %v", obstacle)
+		}
+		s.Asked = false
 		return nil
 	})
 }
 
 // pruneCompact answers a compaction. The mod says who started it: the user with
 // /prune ("asked"), a look ("due"), or else Claude Code, whose window is full.
+// With neither a rewrite nor a skip, that last one becomes a summary.
 func pruneCompact(e *Event, a *Answer) error {
 	cause := e.Get("cause").Str
 	if !bool(e.Config.Prune) && cause == "" {
@@ -127,55 +128,51 @@ func pruneCompact(e *Event, a *Answer) error {
 		a.Set("skip", "claudecut prunes when the window is full")
 		return nil
 	}
+	// A record that cannot be read or written must not cost a prune of a full window.
 	record := prune.Record(e.Session)
 	s, _ := record.Load()
-	c, f := pruneFigures(e, &s)
-	f.Asked, s.Asked = f.Asked || cause == "asked", false
+	c, f := pruneFigures(e)
 	if cause == "" {
 		f.Limit = f.Context
 	}
-	plan := prune.Decide(c.History, f)
-	if plan.Reason == "" {
+	s.Asked = s.Asked || cause == "asked"
+	plan := s.Look(c.History, f)
+	s.Asked = false
+	rewrite, err := pruneSave(e, c, plan)
+	if err != nil {
 		if cause != "" {
-			a.Set("skip", "claudecut: there is no old tool output to prune")
+			a.Set("skip", ui.Text("claudecut: nothing was pruned, since "+err.Error()))
+		}
+		if plan.Reason != "" {
+			// Trying at every request would fill the screen with this.
+			s.Wait(f.Context, f.Context)
 		}
 		return record.Save(s)
 	}
-	rewrite, err := pruneSave(e, c, plan)
-	if err != nil {
-		why := fmt.Sprintf("claudecut: nothing was pruned, since no copy could be saved: %v", err)
-		if cause != "" {
-			a.Set("skip", ui.Text(why))
-		}
-		// Trying at every request would fill the screen with this.
-		s.Wait(f.Context, f.Context)
-		return errors.Join(err, record.Save(s))
-	}
 	a.Set("rewrite", rewrite)
-	if e.Interactive || f.Asked {
+	if e.Interactive {
 		a.Tellf("pruned old tool output: %s tokens of context are now %s", ui.Tokens(f.Context), ui.Tokens(f.Context-plan.Freed))
 	}
 	state.Log(state.Decision{Session: e.Session, Kind: "prune", Reason: string(plan.Reason), Tokens: f.Context, Freed: plan.Freed})
-	s.Prunes, s.Freed, s.LastPrune = s.Prunes+1, s.Freed+plan.Freed, s.Requests
-	f.Context, f.Limit = f.Context-plan.Freed, 0
-	s.Wait(f.Context, prune.Decide(plan.Apply(c.History), f).Lacking)
+	s.Pruned(c.History, f, plan)
 	return record.Save(s)
 }
 
 func pruneSave(e *Event, c *prune.Conversation, plan prune.Plan) (*prune.Rewrite, error) {
+	if plan.Reason == "" {
+		return nil, errors.New("there is no old tool output")
+	}
 	var rows []prune.Row
-	if err := json.Unmarshal([]byte(e.Get("rows").Raw), &rows); err != nil {
+	if err := cmp.Or(c.Obstacle(), json.Unmarshal([]byte(e.Get("rows").Raw), &rows)); err != nil {
 		return nil, err
 	}
-	copies, err := prune.OpenCopies(e.Root, e.Session)
-	if err != nil {
-		return nil, err
-	}
+	copies := prune.OpenCopies(e.Root, e.Session)
 	rewrite, err := c.Rewrite(plan, rows, copies.Save)
 	if err != nil {
 		copies.Discard()
+		return nil, fmt.Errorf("no copy could be saved: %w", err)
 	}
-	return rewrite, err
+	return rewrite, nil
 }
 
 // pruneRead lets the model read a copy where no launcher has added a rule for it.

@@ -132,6 +132,16 @@ func (s *session) wantReasons(want string) {
 	}
 }
 
+// needWholeResults ends the test on a release that cannot keep a result whole
+// through a prune, where none must have been made.
+func (s *session) needWholeResults() {
+	s.t.Helper()
+	if slices.Compare(s.Version(), []int{2, 1, 358}) < 0 {
+		s.wantReasons("")
+		s.t.Skip("this CLI cannot prune such a session")
+	}
+}
+
 func (s *session) summaries() (n int) {
 	for _, r := range s.Requests() {
 		if r.IsSummary() {
@@ -264,8 +274,9 @@ func TestWhatStays(t *testing.T) {
 	s.use("Read", map[string]any{"file_path": s.Path("sub/big.txt")})
 	s.expire()
 	s.Run("--preset", "tuned", "-p", "--continue", "second")
-	s.wantReasons("expired( expired)+")
 	s.sees("ROOT RULES", "NESTED RULES", "SKILL TEXT", "NOT YET")
+	s.needWholeResults()
+	s.wantReasons("expired( expired)+")
 	last, body := s.Last(), string(s.Last().Body)
 	if !strings.Contains(body, `"image"`) || !strings.Contains(body, "tool_reference") || len(last.ToolNames()) < len(tools) {
 		t.Errorf("the image or a loaded tool is gone: %q", last.ToolNames())
@@ -388,7 +399,7 @@ func TestAutoCompactOff(t *testing.T) {
 	out := s.Run("-p", "--verbose", "--output-format=stream-json", "go").Stdout
 	s.wantReasons("")
 	s.sees("override=.")
-	if n := strings.Count(out, "while auto-compact is off"); n != 1 {
+	if n := strings.Count(out, "since auto-compact is off"); n != 1 {
 		t.Errorf("the user was told %d times", n)
 	}
 }
@@ -482,6 +493,7 @@ func TestTerminal(t *testing.T) {
 	s.then(func(*standin.Request) standin.Reply { return standin.Reply{Text: "that was all"} })
 	term.Send("the second prompt")
 	term.Wait("that was all")
+	s.needWholeResults()
 	term.Send("/prune")
 	term.Until("the prune", func() bool { return s.reasons() == "asked" })
 	term.Wait("ctrl+o")
@@ -491,9 +503,6 @@ func TestTerminal(t *testing.T) {
 	s.sees("leave the tests alone")
 	if n := len(s.Last().Results()); n != 17 || s.summaries() > 0 {
 		t.Errorf("%d results and %d summaries", n, s.summaries())
-	}
-	if slices.Compare(s.Version(), []int{2, 1, 358}) < 0 {
-		t.Skip("older releases do not say which rows are copies")
 	}
 	term.Press("\x0c")
 	term.Wait("the third prompt")

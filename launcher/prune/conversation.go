@@ -18,6 +18,8 @@ const (
 // Conversation is a live session's history: its sizes, and what a prune needs of its content.
 type Conversation struct {
 	History History
+	// RebuildAll is set for a release before FirstToResumeWhole.
+	RebuildAll bool
 	// parts[i] goes with History[i].
 	parts []part
 }

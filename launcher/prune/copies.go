@@ -24,14 +24,13 @@ type Copies struct {
 	saved []string
 }
 
-// OpenCopies prepares the folder of a session in the project around root.
-func OpenCopies(root, session string) (*Copies, error) {
+// OpenCopies finds the folder of a session in the project around root.
+func OpenCopies(root, session string) *Copies {
 	dir := filepath.Join(state.OutputDir(root), copyFolder(session))
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
-	}
-	entries, err := os.ReadDir(dir)
-	return &Copies{dir: dir, next: len(entries)}, err
+	// Save reports a folder that could not be made.
+	_ = os.MkdirAll(dir, 0o700)
+	there, _ := os.ReadDir(dir)
+	return &Copies{dir: dir, next: len(there)}
 }
 
 // Save writes text to a new file. It never replaces one, so two processes may share a session.

@@ -1,9 +1,24 @@
 package prune
 
 import (
+	"errors"
 	"slices"
 	"strings"
 )
+
+// FirstToResumeWhole is the first release known to resume rightly after a prune
+// that kept a result whole. In 2.1.287 such a result leads back into the old history.
+const FirstToResumeWhole = "2.1.358"
+
+// Obstacle says why c cannot be pruned safely, if it cannot.
+func (c *Conversation) Obstacle() error {
+	for i, p := range c.parts {
+		if c.RebuildAll && c.History[i].Kind == Result && p.whole {
+			return errors.New("this Claude Code cannot keep an image, a skill or a mid-turn message through it: update to " + FirstToResumeWhole)
+		}
+	}
+	return nil
+}
 
 // Row is one message as Claude Code hands it to a compaction. Thinking, text and
 // each call are rows of their own.
@@ -75,15 +90,17 @@ func (c *Conversation) rebuildResults(w *Rewrite) map[string]bool {
 			carried[r] = true
 			return repeat || stale(r)
 		})
-		// A reminder in a form that is not known would be lost from a result with no copy.
-		if p.whole || !cut && (c.History[i].Request >= first || strings.Contains(p.text, reminderTag)) {
+		recent := !cut && c.History[i].Request >= first
+		switch {
+		case p.whole || recent && !c.RebuildAll:
 			continue
-		}
-		if !cut {
-			text = p.text
-		}
-		if cut || len(p.reminders) > 0 {
+		case cut:
 			w.Results[p.id] = withReminders(text, reminders)
+		case recent && len(p.reminders) > 0:
+			w.Results[p.id] = withReminders(p.text, p.reminders)
+		// The row's own text lacks the reminders, those in an unknown form too.
+		case len(p.reminders) > 0 || strings.Contains(p.text, reminderTag):
+			w.Results[p.id] = withReminders(p.text, reminders)
 		}
 		rebuilt[p.id] = true
 	}

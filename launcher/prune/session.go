@@ -59,7 +59,7 @@ func (s *Session) Advance(r Request) bool {
 		used = r.CacheUsed
 	}
 	// Each model has a cache of its own.
-	s.Expired = !used.IsZero() && r.Now.Sub(used) > cmp.Or(r.TakenLifetime, s.BilledLifetime()) || s.Model != "" && s.Model != r.Model
+	s.Expired = !used.IsZero() && r.Now.Sub(used) > cmp.Or(r.TakenLifetime, s.lifetime()) || s.Model != "" && s.Model != r.Model
 	s.Habits.Requests++
 	if idle := r.Now.Sub(used); idle > 5*time.Minute && idle <= time.Hour {
 		s.Habits.Pauses++
@@ -71,9 +71,28 @@ func (s *Session) Advance(r Request) bool {
 	return s.Expired || s.Asked || r.Context >= s.LookAtTokens || s.Requests >= s.LookAtRequest
 }
 
-// BilledLifetime is the cache's lifetime. Until it is known it is the longer one,
-// by which no prune comes too early.
-func (s *Session) BilledLifetime() time.Duration { return cmp.Or(s.Lifetime, time.Hour) }
+// Until the lifetime is known it is the longer one, by which no prune comes too early.
+func (s *Session) lifetime() time.Duration { return cmp.Or(s.Lifetime, time.Hour) }
+
+// Look is Decide with the figures that the session knows. It sets the next look.
+func (s *Session) Look(h History, f Figures) Plan {
+	f.Lifetime, f.Expired, f.Asked = s.lifetime(), s.Expired, s.Asked
+	if s.LastPrune > 0 {
+		f.LastPrune = h.Requests() - (s.Requests - s.LastPrune)
+	}
+	plan := Decide(h, f)
+	s.Wait(f.Context, plan.Lacking)
+	return plan
+}
+
+// Pruned notes that a plan from Look was carried out, and returns the history after it.
+func (s *Session) Pruned(h History, f Figures, plan Plan) History {
+	s.Prunes, s.Freed, s.LastPrune = s.Prunes+1, s.Freed+plan.Freed, s.Requests
+	s.Expired, s.Asked = false, false
+	h, f.Context, f.Limit = plan.Apply(h), f.Context-plan.Freed, 0
+	s.Look(h, f)
+	return h
+}
 
 // Wait puts off the next look until the context has grown by tokens, or the
 // results that are recent now have grown old.

@@ -27,10 +27,7 @@ func exists(path string) bool {
 func TestTwoProcessesShareASession(t *testing.T) {
 	scratchState(t)
 	root := t.TempDir()
-	a, err := OpenCopies(root, "session")
-	must(t, err)
-	b, err := OpenCopies(root, "session")
-	must(t, err)
+	a, b := OpenCopies(root, "session"), OpenCopies(root, "session")
 	first, _ := a.Save("first")
 	second, _ := b.Save("second")
 	b.Discard()
@@ -47,9 +44,7 @@ func TestSweep(t *testing.T) {
 	now, root, config, other := time.Now(), t.TempDir(), t.TempDir(), t.TempDir()
 	save := func(session, text string) string {
 		must(t, Record(session).Save(Session{}))
-		copies, err := OpenCopies(root, session)
-		must(t, err)
-		path, err := copies.Save(text)
+		path, err := OpenCopies(root, session).Save(text)
 		must(t, err)
 		return path
 	}

@@ -48,14 +48,16 @@ function withoutMedia(block: { type: string; content?: unknown }): object {
 }
 
 async function describeHistory($: EngineInterface): Promise<object> {
-  const [messages, usage] = await Promise.all([
+  const [messages, usage, { version }] = await Promise.all([
     $.session.messages({ as: 'api' }),
     $.session.usage({ breakdown: 'summary' }),
+    $.session.version(),
   ])
   const breakdown = usage.context.breakdown
   const fixed = breakdown?.categories.filter((c) => c.kind === 'used' && /prompt|tools/i.test(c.name)) ?? []
   return {
     compaction: {
+      version,
       automatic: breakdown?.isAutoCompactEnabled,
       limit: breakdown?.autoCompactThreshold,
       fixed: fixed.reduce((sum, c) => sum + c.tokens, 0),
