@@ -74,8 +74,8 @@ func (r PredictRun) Score() (*PredictScore, error) {
 		return nil, err
 	}
 	s := &PredictScore{Repository: x.Root, Base: x.Head}
-	plain, learner := predict.Project{Index: x, Memory: &predict.Memory{}}, predict.Project{Index: x, Memory: &predict.Memory{}}
-	evidence := map[int]predict.Evidence{}
+	plain, learner := predict.Project{Index: x}, predict.Project{Index: x}
+	memory, evidence := predict.Memory{}, map[int]predict.Evidence{}
 	for _, q := range queries {
 		s.BM25.Add(predict.Places(predictBM25(x, q.Task), q.Files), len(q.Files))
 
@@ -95,8 +95,9 @@ func (r PredictRun) Score() (*PredictScore, error) {
 		s.LearningSamples = append(s.LearningSamples, sample)
 		task, e := predict.Begin(q.Task, handoff.Mask, p)
 		task.Edited = q.Files
-		evidence[learner.Memory.Add(task)] = e
-		learner.Memory.Learn(func(id int) predict.Evidence { return evidence[id] })
+		evidence[memory.Add(task)] = e
+		memory.Learn(func(id int) predict.Evidence { return evidence[id] })
+		learner.Digest = memory.Digest(learner.Digest)
 	}
 	return s, nil
 }

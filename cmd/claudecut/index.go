@@ -34,7 +34,10 @@ func (c *indexShowCmd) Run() error {
 	if err != nil {
 		return err
 	}
-	s := project.Stats(int(c.Tasks))
+	s, err := project.Stats(int(c.Tasks))
+	if err != nil {
+		return err
+	}
 	if c.JSON {
 		return ui.JSON(os.Stdout, s)
 	}
@@ -113,7 +116,8 @@ func (c *indexForgetCmd) Run() error {
 		n, err := store.Forget(".", file)
 		if err != nil {
 			return err
-		} else if n == 0 {
+		}
+		if n == 0 {
 			ui.Sayf("nothing was learned about %s", ui.Text(file))
 		} else {
 			ui.Sayf("forgot %s (tasks: %d)", ui.Text(file), n)

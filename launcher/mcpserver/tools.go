@@ -66,8 +66,8 @@ func predictFiles(in struct {
 }
 
 func suggestModel(in taskInput) (string, error) {
-	return aim(in.Task, func(project *predict.Project, p *predict.Prediction) string {
-		_, choice := task.Route(p.Class, len(p.Confident()) > 0, project.Memory.Tasks, nil)
+	return aim(in.Task, func(_ *predict.Project, p *predict.Prediction) string {
+		_, choice := task.Route(p.Class, len(p.Confident()) > 0, nil)
 		return cmp.Or(choice.Model, "keep the user's model") + ": " + choice.Reason
 	})
 }
@@ -93,25 +93,25 @@ func compress(in struct {
 	return outline(paths), err
 }
 
-func stats(struct{}) (string, error) {
-	project, err := predict.Open(".", index.Options{})
+func statsOf(o index.Options) (predict.Stats, error) {
+	project, err := predict.Open(".", o)
 	if err != nil {
-		return "", err
+		return predict.Stats{}, err
 	}
 	defer project.Close()
-	s := project.Stats(0)
-	return s.Overview() + s.Results(), nil
+	return project.Stats(0)
+}
+
+func stats(struct{}) (string, error) {
+	s, err := statsOf(index.Options{})
+	return s.Overview() + s.Results(), err
 }
 
 func scan(in struct {
 	Rebuild bool `json:"rebuild,omitempty"`
 }) (string, error) {
-	project, err := predict.Open(".", index.Options{Rebuild: in.Rebuild})
-	if err != nil {
-		return "", err
-	}
-	defer project.Close()
-	return project.Stats(0).Overview(), nil
+	s, err := statsOf(index.Options{Rebuild: in.Rebuild})
+	return s.Overview(), err
 }
 
 func feedback(in struct {

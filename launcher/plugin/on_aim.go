@@ -76,8 +76,8 @@ func predictAsIndexed(root, prompt string) *predict.Prediction {
 		return nil
 	}
 	defer x.Close()
-	m, _ := predict.StoreOf(root).Load()
-	return (&predict.Project{Index: x, Memory: m}).Predict(prompt, 10)
+	digest, _ := predict.StoreOf(root).Digest()
+	return (&predict.Project{Index: x, Digest: digest}).Predict(prompt, 10)
 }
 
 // watching returns the session's task, if there is one to record.

@@ -108,7 +108,11 @@ func classify(task string, mentions []words.Mention) Class {
 		tally["question"] += 3
 	}
 	c := Class{Type: winner(typeCues[:], tally, OtherType), Domain: winner(domainCues[:], tally, GeneralDomain)}
+	c.Complexity = complexity(c, task, count, tally)
+	return c
+}
 
+func complexity(c Class, task string, count int, tally map[string]float64) int {
 	size := 3 + min(tally["large"], 4)/2 - min(tally["small"], 2)/2
 	if c.Type == "docs" || c.Type == "chore" || c.Type == "test" {
 		size--
@@ -126,8 +130,7 @@ func classify(task string, mentions []words.Mention) Class {
 	if c.Type == "docs" && tally["fix"]+tally["feature"]+tally["refactor"]+tally["performance"] > 1.5 {
 		size = max(size, 3)
 	}
-	c.Complexity = min(max(int(size+.5), 1), 5)
-	return c
+	return min(max(int(size+.5), 1), 5)
 }
 
 // winner takes the earlier cue in a tie.

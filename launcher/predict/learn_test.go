@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -132,7 +133,7 @@ func TestFindingsAndTheirRepairs(t *testing.T) {
 	p.Git("checkout", "-q", "-b", "other")
 	p.Commit("branch", "elsewhere.go", "")
 	p.Git("checkout", "-q", "main")
-	m := Memory{Weights: map[string]map[string]float32{"data": {"text": 1}}}
+	m := Memory{Tuning: Tuning{Weights: map[string]map[string]float32{"data": {"text": 1}}}}
 	m.Add(Task{Time: time.Now().AddDate(-1, 0, 0)})
 	m.Add(Task{Time: time.Now(), Edited: []string{"gone.go", "elsewhere.go"}})
 	for i := range 2 * needForWeights {
@@ -162,6 +163,10 @@ func TestFormats(t *testing.T) {
 	e, err := state.Record[Evidence]{Path: "testdata/format/evidence-v1.json", Version: 1}.Load()
 	if s := e.sample(&m.Tasks[0], 1); err != nil || !slices.Equal(s.Right, []int{0}) || s.Rows[0][Text] != 1 || s.Rows[0][Imports] != -.5 {
 		t.Errorf("evidence: %+v, %v", s, err)
+	}
+	d, err := state.Record[Digest]{Path: "testdata/format/digest-v1.json", Version: 1}.Load()
+	if want := m.Digest(Digest{}); err != nil || !reflect.DeepEqual(d, want) {
+		t.Errorf("digest: %+v, %v, want %+v", d, err, want)
 	}
 	w, err := state.Record[Watch]{Path: "testdata/format/task-v1.json", Version: 1}.Load()
 	if err != nil || w.Task.Prompt != "fix the login timeout" || w.Spent != .25 {

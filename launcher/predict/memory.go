@@ -17,6 +17,8 @@ const (
 	keptFiles = 10
 	keptRows  = 40
 
+	halfLife = 90 * 24 * time.Hour
+
 	refitEvery     = 10
 	needForWeights = 20
 	needForDomain  = 30
@@ -63,10 +65,10 @@ type Guess struct {
 	Score float32 `json:"score"`
 }
 
-// Weight is what the task still counts for. It halves every 90 days.
-func (t *Task) Weight(now time.Time) float64 {
-	return math.Exp2(-max(now.Sub(t.Time).Hours(), 0) / (90 * 24))
-}
+// Weight is what the task still counts for.
+func (t *Task) Weight(now time.Time) float64 { return fade(now.Sub(t.Time), halfLife) }
+
+func fade(age, half time.Duration) float64 { return math.Exp2(-float64(max(age, 0)) / float64(half)) }
 
 // scored reports whether the task says how good a prediction was.
 func (t *Task) scored() bool {
@@ -123,18 +125,22 @@ type Memory struct {
 	// Tasks is oldest first, and Last is the latest ID given out.
 	Tasks []Task `json:"tasks"`
 	Last  int    `json:"last"`
-	// Weights is by domain and signal, and Thresholds by type of task.
-	Weights    map[string]map[string]float32 `json:"weights,omitempty"`
-	Thresholds map[string]float64            `json:"thresholds,omitempty"`
+	Tuning
 	// Fitted is the last task that the weights have seen, and Reset the last before they were thrown away.
 	Fitted int `json:"fitted,omitempty"`
 	Reset  int `json:"reset,omitempty"`
 }
 
+// Tuning is the weights, by domain and signal, and the thresholds, by type of task.
+type Tuning struct {
+	Weights    map[string]map[string]float32 `json:"weights,omitempty"`
+	Thresholds map[string]float64            `json:"thresholds,omitempty"`
+}
+
 // WeightsFor is the domain's own weights, or else those for all tasks.
-func (m *Memory) WeightsFor(domain string) Vector {
+func (t *Tuning) WeightsFor(domain string) Vector {
 	w := Defaults()
-	for _, learned := range []map[string]float32{m.Weights[allDomains], m.Weights[domain]} {
+	for _, learned := range []map[string]float32{t.Weights[allDomains], t.Weights[domain]} {
 		for s := range Signals {
 			if v, ok := learned[s.String()]; ok {
 				w[s] = v
@@ -145,8 +151,8 @@ func (m *Memory) WeightsFor(domain string) Vector {
 }
 
 // Threshold is the score from which a file counts as confident.
-func (m *Memory) Threshold(taskType string) float64 {
-	return cmp.Or(m.Thresholds[taskType], defaultThreshold)
+func (t *Tuning) Threshold(taskType string) float64 {
+	return cmp.Or(t.Thresholds[taskType], defaultThreshold)
 }
 
 // Add keeps a task, and gives it an ID.

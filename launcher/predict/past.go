@@ -1,8 +1,10 @@
 package predict
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"claudecut/launcher/predict/index"
@@ -22,15 +24,15 @@ type change struct {
 type past struct {
 	changes []change
 	tasks   int
-	// withTerm lists the tasks by the terms of their prompts.
+	// withTerm lists the past tasks that share each term of this one.
 	withTerm map[words.Term][]int
 	// count is how often each file changed.
 	count    []float32
 	affinity [index.Kinds]float32
 }
 
-func newPast(x *index.Index, tasks []Task) *past {
-	p := &past{withTerm: map[words.Term][]int{}, count: make([]float32, len(x.Files)), changes: make([]change, 0, len(tasks)+x.History.Len())}
+func newPast(x *index.Index, lessons []Lesson, phrase []words.Mention) *past {
+	p := &past{withTerm: map[words.Term][]int{}, count: make([]float32, len(x.Files)), changes: make([]change, 0, len(lessons)+x.History.Len())}
 	now, fresh := time.Now(), float32(1)
 	add := func(files []int32, size int, worth, today float32) {
 		p.changes = append(p.changes, change{files, worth, worth / sqrt(float32(size)), worth * fresh, today})
@@ -39,20 +41,23 @@ func newPast(x *index.Index, tasks []Task) *past {
 			p.count[file]++
 		}
 	}
-	var splitter words.Splitter
-	for _, t := range slices.Backward(tasks) {
+	for _, m := range phrase {
+		p.withTerm[m.Term] = nil
+	}
+	for _, l := range slices.Backward(lessons) {
 		var files []int32
-		for _, path := range t.Edited {
+		for path := range strings.SplitSeq(l.Files, "\x00") {
 			if file := x.Find(path); file >= 0 {
 				files = append(files, int32(file))
 			}
 		}
-		if len(files) > 0 && len(t.Edited) <= index.MaxChange {
-			for _, m := range splitter.Phrase(t.Prompt) {
-				p.withTerm[m.Term] = append(p.withTerm[m.Term], len(p.changes))
+		for terms := l.Terms; len(terms) >= 4; terms = terms[4:] {
+			term := words.Term(binary.LittleEndian.Uint32(terms))
+			if with, wanted := p.withTerm[term]; wanted {
+				p.withTerm[term] = append(with, len(p.changes))
 			}
-			add(files, len(t.Edited), float32(t.Weight(now)), float32(math.Exp2(-max(now.Sub(t.Time).Hours(), 0)/24)))
 		}
+		add(files, strings.Count(l.Files, "\x00")+1, float32(fade(l.age(now), halfLife)), float32(fade(l.age(now), 24*time.Hour)))
 	}
 	p.tasks = len(p.changes)
 	all := make([]int32, 0, 4*x.History.Len())

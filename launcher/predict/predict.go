@@ -21,7 +21,7 @@ const maxConfident = 6
 // Project is an index, with what was learned in its repository.
 type Project struct {
 	*index.Index
-	Memory *Memory
+	Digest
 }
 
 // Open opens the project that holds dir, with its index up to date. Learning
@@ -31,11 +31,11 @@ func Open(dir string, o index.Options) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := StoreOf(x.Root).Load()
+	digest, err := StoreOf(x.Root).Digest()
 	if err != nil && o.Warn != nil {
 		o.Warn(fmt.Errorf("going without what was learned: %w", err))
 	}
-	return &Project{x, m}, nil
+	return &Project{x, digest}, nil
 }
 
 // File is a file that a task may touch.
@@ -79,10 +79,10 @@ func (p *Prediction) Sample(right []string) Sample {
 
 // Predict ranks up to limit files for a task.
 func (p *Project) Predict(task string, limit int) *Prediction {
-	q := newQuery(p.Index, p.Memory.Tasks, clip(task, MaxTask))
+	q := newQuery(p.Index, p.Lessons, clip(task, MaxTask))
 	files, rows := q.run(limit)
 
-	w := p.Memory.WeightsFor(q.class.Domain)
+	w := p.WeightsFor(q.class.Domain)
 	scores := shares((&Sample{Rows: rows}).scores(&w))
 	order := make([]int, len(files))
 	for i := range order {
@@ -97,7 +97,7 @@ func (p *Project) Predict(task string, limit int) *Prediction {
 		out.paths, out.rows = append(out.paths, path), append(out.rows, rows[i])
 		if place < limit {
 			f := File{Path: path, Score: float64(scores[i]), Signals: map[string]float32{}}
-			f.Confident = place < maxConfident && (f.Score >= p.Memory.Threshold(q.class.Type) && q.grounded(&rows[i]) || rows[i][Named] == 1)
+			f.Confident = place < maxConfident && (f.Score >= p.Threshold(q.class.Type) && q.grounded(&rows[i]) || rows[i][Named] == 1)
 			for s := range Signals {
 				if part := rows[i][s] * w[s]; part != 0 {
 					f.Signals[s.String()] = part

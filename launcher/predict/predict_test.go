@@ -68,6 +68,12 @@ func TestEachSignalFindsItsFile(t *testing.T) {
 	expectFirst(t, p.Root, "finish the mail package", "mail/send.go", "uncommitted")
 }
 
+func TestChatterDoesNotMislead(t *testing.T) {
+	p := shop(t)
+	p.Commit("more", "docs/help.md", "Take a look at the logs, and make sure that the server still works.\n")
+	expectFirst(t, p.Root, "hi, take a look at the discount and make sure that everything still works, thanks", "cart/cart.go", "discount")
+}
+
 func TestNothingMatches(t *testing.T) {
 	p := shop(t)
 	for _, task := range []string{"zzzqqq", "the of", "\x00\xff", strings.Repeat("qq ", 1e6)} {

@@ -34,14 +34,28 @@ type mention struct {
 	changes []int
 	// weight is low for a word that many commits use, such as "fix".
 	weight float32
+	idle   bool
 	// files counts those that hold the term.
 	files int
 }
 
-func newQuery(x *index.Index, tasks []Task, task string) *query {
+// idleWords are how people ask. They are rare in code and commits, and would pass for telling.
+const idleWords = `hi hello hey thanks thank ok okay sure need needs want wants like think know see look looks take make makes made keep let lets
+	try help tell give go going got seems seem maybe probably really just also still currently now already actually basically simple simply
+	everything something anything nothing thing things stuff way bit lot some any all about very much more too again able please
+	following code codebase repo project work works working right good better best properly correctly somewhere here
+	fix add change changes update implement instead because after before without`
+
+func newQuery(x *index.Index, lessons []Lesson, task string) *query {
 	var splitter words.Splitter
 	phrase := splitter.Phrase(task)
-	q := &query{x: x, task: task, class: classify(task, phrase), past: newPast(x, tasks)}
+	q := &query{x: x, task: task, class: classify(task, phrase), past: newPast(x, lessons, phrase)}
+	chatter := words.Set(idleWords)
+	isIdle := func(m words.Mention) bool { return m.Role == words.Word && chatter[m.Text] }
+	var idle float32
+	for _, m := range phrase {
+		idle += truth(isIdle(m))
+	}
 	for _, m := range phrase {
 		changes := slices.Clone(q.past.withTerm[m.Term])
 		for commit := range x.History.With(m.Term) {
@@ -49,10 +63,13 @@ func newQuery(x *index.Index, tasks []Task, task string) *query {
 		}
 		// A short history says little about which words are common.
 		weight := rarity(len(changes), len(q.past.changes)+100)
-		if m.Role == words.Pair {
+		if isIdle(m) {
+			// However many there are, together they are worth less than one telling word.
+			weight = min(weight, .4/(idle+1))
+		} else if m.Role == words.Pair {
 			weight /= 2
 		}
-		q.mentions = append(q.mentions, mention{Mention: m, changes: changes, weight: weight})
+		q.mentions = append(q.mentions, mention{Mention: m, changes: changes, weight: weight, idle: isIdle(m)})
 	}
 	all := make([]float32, int(Signals)*len(x.Files))
 	for s := range q.of {

@@ -24,7 +24,7 @@ func (q *query) hits(files []int) [][]hit {
 	}
 	for _, m := range slices.SortedStableFunc(slices.Values(q.mentions), func(a, b mention) int { return a.files - b.files }) {
 		for file, c := range q.x.With(m.Term) {
-			if i := place[file] - 1; i >= 0 && (m.Role != words.Pair || c.Path() > 0) {
+			if i := place[file] - 1; i >= 0 && (m.Role != words.Pair && !m.idle || c.Path() > 0) {
 				found[i] = append(found[i], hit{m.Text, c})
 			}
 		}

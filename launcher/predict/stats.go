@@ -52,8 +52,9 @@ type Use struct {
 }
 
 // Stats sums up the index and the memory, with the latest tasks, newest first.
-func (p *Project) Stats(latest int) Stats {
-	m, defaults := p.Memory, Defaults()
+func (p *Project) Stats(latest int) (Stats, error) {
+	m, err := StoreOf(p.Root).Load()
+	defaults := Defaults()
 	s := Stats{
 		Root: p.Root, Files: p.Texts, Commits: p.History.Len(), Tasks: len(m.Tasks), Packs: append([]string{}, p.Packs...), Conventions: p.conventions(),
 		Weights: map[string]map[string]float32{"default": defaults.ByName()}, Thresholds: map[string]float64{"default": defaultThreshold},
@@ -82,12 +83,12 @@ func (p *Project) Stats(latest int) Stats {
 	for _, week := range slices.Sorted(maps.Keys(weeks)) {
 		s.Accuracy = append(s.Accuracy, Period{week, accuracy(weeks[week])})
 	}
-	return s
+	return s, err
 }
 
 // patterns puts the user's own tasks before the commits.
 func (p *Project) patterns(n int) []Pattern {
-	past, counts := newPast(p.Index, p.Memory.Tasks), map[[2]int32][2]int{}
+	past, counts := newPast(p.Index, p.Lessons, nil), map[[2]int32][2]int{}
 	for i, c := range past.changes {
 		for _, a := range c.files {
 			for _, b := range c.files {

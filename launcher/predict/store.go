@@ -22,6 +22,13 @@ func (s Store) memory() state.Record[Memory] {
 	return state.Record[Memory]{Path: filepath.Join(s.dir, "memory.json"), Version: 1}
 }
 
+func (s Store) digest() state.Record[Digest] {
+	return state.Record[Digest]{Path: filepath.Join(s.dir, "digest.json"), Version: 1}
+}
+
+// Digest reads what a prediction needs. With an error it is empty.
+func (s Store) Digest() (Digest, error) { return s.digest().Load() }
+
 // evidence has a file for each task, since only a refit reads it.
 func (s Store) evidence(id int) state.Record[Evidence] {
 	return state.Record[Evidence]{Path: filepath.Join(s.dir, "evidence", strconv.Itoa(id)+".json"), Version: 1}
@@ -49,7 +56,8 @@ func (s Store) update(change func(*Memory) error) error {
 			e, _ := s.evidence(id).Load()
 			return e
 		})
-		return nil
+		old, _ := s.Digest()
+		return s.digest().Save(m.Digest(old))
 	})
 }
 
@@ -163,7 +171,18 @@ func (s Store) Forget(dir, typed string) (tasks int, err error) {
 }
 
 // Erase drops all that was learned, the prompts included.
-func (s Store) Erase() error { return os.RemoveAll(s.dir) }
+func (s Store) Erase() error {
+	sessions, _ := os.ReadDir(state.Path("sessions"))
+	for _, session := range sessions {
+		record := WatchOf(session.Name())
+		if w, _ := record.Load(); w.Root != "" && StoreOf(w.Root).dir == s.dir {
+			if err := os.Remove(record.Path); err != nil {
+				return err
+			}
+		}
+	}
+	return os.RemoveAll(s.dir)
+}
 
 // clip cuts text to at most n bytes of valid UTF-8.
 func clip(text string, n int) string { return strings.ToValidUTF8(text[:min(len(text), n)], "") }

@@ -24,7 +24,7 @@ func (q *query) readText() {
 		for _, file := range q.x.Suggested(m.Term) {
 			q.of[Pack][file] = 1
 		}
-		if m.Role == words.Word {
+		if m.Role == words.Word && !m.idle {
 			said, q.known = said+1, q.known+truth(m.files > 0)
 		}
 		w := m.weight * idf(m.files, q.x.Texts)
@@ -35,7 +35,7 @@ func (q *query) readText() {
 				float32(c.Body())/(.2+.8*float32(f.Words)/meanWords)
 			q.of[Text][file] += w * tf / (tf + 4)
 			q.of[Cover][file] += w
-			q.of[Name][file] += float32(c.Name()) / float32(max(f.NameWords, 1))
+			q.of[Name][file] += truth(!m.idle) * float32(c.Name()) / float32(max(f.NameWords, 1))
 			if m.Role == words.Code {
 				q.of[Identifier][file] += (1 + float32(min(c.Symbol(), 1))) / 2 / sqrt(float32(m.files))
 			}
@@ -55,6 +55,9 @@ func (q *query) readText() {
 func (q *query) readPaths() {
 	var hits []int
 	for _, m := range q.mentions {
+		if m.idle {
+			continue
+		}
 		if len(m.Text) >= 4 {
 			hits = q.x.PathsWith(hits[:0], m.Text)
 		} else {

@@ -61,6 +61,31 @@ func TestATaskReachesTheModelAsTypedWithItsOutline(t *testing.T) {
 	}
 }
 
+func TestEveryFileThatClaudeCodeDeniesIsLeftOut(t *testing.T) {
+	files := strings.Fields("a/x.go b/c/x.go d/e/x.go f/x.go g/x.sec h/i/x.go j/x.go k/l/x.go open/x.go")
+	var s *clitest.Session
+	s = project(t, standin.Steps(len(files), func(step int, _ *standin.Request) standin.Reply {
+		return standin.Use("Read", map[string]any{"file_path": s.Path(files[step])})
+	}))
+	for _, file := range files {
+		s.Write(file, "walrus")
+	}
+	s.Write(".claude/settings.json", `{"permissions":{"deny":["Read(./a/**)","Read(c/**)","Read(e)","Read(/f/**)","Read(*.sec)","Read(h/)"],"ask":["Read(j/*)"]}}`)
+	s.Write("~/.claude/settings.json", `{"permissions":{"defaultMode":"default","deny":["Read(/`+s.Path("k")+`/**)"]}}`)
+	s.Run("--full", "-p", "go")
+	shown, denied := s.Run("task", "--show", "--verbose", "walrus").Stdout, 0
+	for i, result := range s.Last().Results() {
+		if result.IsError {
+			if denied++; strings.Contains(shown, files[i]) {
+				t.Errorf("%s is denied, yet in: %s", files[i], shown)
+			}
+		}
+	}
+	if denied < 6 || !strings.Contains(shown, "open/x.go") {
+		t.Errorf("%d files were denied; the plan: %s", denied, shown)
+	}
+}
+
 func TestTheModelOfATask(t *testing.T) {
 	s := project(t, standin.Script())
 	expect := func(want string, args ...string) {

@@ -16,6 +16,7 @@ import (
 	"claudecut/launcher/predict"
 	"claudecut/launcher/predict/index"
 	"claudecut/launcher/route"
+	"claudecut/launcher/state"
 )
 
 // maxPrompt is under the 128 KiB that Linux allows one argument.
@@ -48,19 +49,18 @@ type Aim struct {
 // Prepare runs the stages. None of them can stop the task.
 func Prepare(r Request) *Aim {
 	a := &Aim{Text: r.Text, Class: predict.Classify(r.Text), Choice: route.Choice{Reason: "no other was picked"}}
-	root, past := "", []predict.Task(nil)
+	root := state.ProjectRoot(".")
 	a.stage("file prediction", func() error {
 		project, err := predict.Open(".", r.Index)
 		if err != nil {
 			return err
 		}
 		defer project.Close()
-		root, past = project.Root, project.Memory.Tasks
 		a.Files = Visible(project, project.Predict(r.Text, 10).Files, r.Flags)
 		return nil
 	})
 	a.stage("routing", func() error {
-		a.Own, a.Choice = Route(a.Class, len(a.confident()) > 0, past, r.Flags)
+		a.Own, a.Choice = Route(a.Class, len(a.confident()) > 0, r.Flags)
 		return nil
 	})
 	a.stage("the outline", func() error {
@@ -104,7 +104,7 @@ func Visible(project *predict.Project, files []predict.File, flags claude.Args) 
 }
 
 // Route returns the model that the user has chosen, and what to use in its place.
-func Route(class predict.Class, located bool, past []predict.Task, flags claude.Args) (own string, choice route.Choice) {
+func Route(class predict.Class, located bool, flags claude.Args) (own string, choice route.Choice) {
 	settings := claude.ReadSettings(".", flags)
 	own = cmp.Or(flags.Last("--model"), settings.Env("ANTHROPIC_MODEL"), settings.Get("model").Str)
 	switch {
@@ -115,7 +115,9 @@ func Route(class predict.Class, located bool, past []predict.Task, flags claude.
 	case flags.Has("--agent") || settings.Get("agent").Str != "":
 		return own, route.Choice{Reason: "your agent chooses"}
 	}
-	figures := route.Figures{Class: class, Located: located, Own: own, Past: past, Now: time.Now()}
+	// Learning that cannot be read leaves the starting rule.
+	memory, _ := predict.StoreOf(state.ProjectRoot(".")).Load()
+	figures := route.Figures{Class: class, Located: located, Own: own, Past: memory.Tasks, Now: time.Now()}
 	for _, model := range settings.Get("availableModels").Array() {
 		figures.Allowed = append(figures.Allowed, model.Str)
 	}

@@ -96,9 +96,10 @@ func (h *History) With(term words.Term) iter.Seq[int] {
 
 // readHistory takes what git can give: a shallow or partial clone has less.
 func readHistory(root, head string, old *Index) History {
-	if head == "" {
+	switch head {
+	case "":
 		return History{}
-	} else if head == old.Head {
+	case old.Head:
 		return old.History
 	}
 	span, earlier := head, ""

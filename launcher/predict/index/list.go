@@ -16,13 +16,14 @@ import (
 	"claudecut/launcher/ui"
 )
 
+// maxHomeFiles stops a command typed in the home folder, which is no project, from reading it all.
+const maxHomeFiles = 2000
+
 // listing is the files of a project, and what to watch for a change in the list.
 type listing struct {
 	paths   []string
 	watched []string
-	stamps  []uint64
 	head    string
-	// headIDs is nil when the commit is the one already indexed.
 	headIDs map[string]string
 }
 
@@ -46,11 +47,14 @@ func list(root string) (*listing, error) {
 		wg.Wait()
 	}
 	// Git names no empty folder, yet a file may appear in one, so the walk runs either way.
-	w := walker{root: root, wantFiles: err != nil}
+	w := walker{root: root, wantFiles: err != nil, limit: MaxFiles}
+	if home, _ := filepath.EvalSymlinks(state.Home()); root == home || root == "/" {
+		w.limit = maxHomeFiles
+	}
 	if err := w.walk(".", nil); err != nil && w.wantFiles {
 		return nil, err
 	}
-	l.paths, l.watched = w.files, append(w.folders, gitFiles(root)...)
+	l.paths, l.watched = w.files, slices.Concat(w.folders, gitFiles(root))
 	if !w.wantFiles {
 		l.paths = slices.DeleteFunc(strings.Split(out, "\x00"), func(p string) bool { return !filepath.IsLocal(p) })
 	}
@@ -80,6 +84,7 @@ func list(root string) (*listing, error) {
 type walker struct {
 	root           string
 	wantFiles      bool
+	limit          int
 	files, folders []string
 }
 
@@ -105,8 +110,8 @@ func (w *walker) walk(dir string, rules []rule) error {
 			continue
 		}
 		switch name := path.Join(dir, e.Name()); {
-		case len(w.files) > MaxFiles || len(w.folders) > MaxFiles:
-			return tooLarge(w.root, ui.Count(MaxFiles)+" files")
+		case len(w.files) > w.limit || len(w.folders) > w.limit:
+			return tooLarge(w.root, ui.Count(w.limit)+" files")
 		case ignored(rules, name, e.IsDir()):
 		case !e.IsDir():
 			w.files = append(w.files, name)

@@ -126,14 +126,6 @@ func (n names) find(name string) int {
 	return -1
 }
 
-func (n names) list() []string {
-	list := make([]string, len(n.ends))
-	for i := range list {
-		list[i] = n.at(i)
-	}
-	return list
-}
-
 func span[T any](all []T, ends []uint32, i int) []T {
 	if i == 0 {
 		return all[:ends[0]]
