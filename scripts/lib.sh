@@ -29,10 +29,15 @@ go_tool() {
 	echo "$dir/$1"
 }
 
+# platform prints the name that npm packages give this machine's kind.
+platform() {
+	node -p 'process.platform + "-" + process.arch'
+}
+
 # claude_cli [VERSION] installs Claude Code from npm, and prints its path.
 claude_cli() {
 	modules=$(npm_tool "claude-${1:-$pinned_claude}" "@anthropic-ai/claude-code@${1:-$pinned_claude}") || return
-	echo "$modules/@anthropic-ai/claude-code-$(node -p 'process.platform + "-" + process.arch')/claude"
+	echo "$modules/@anthropic-ai/claude-code-$(platform)/claude"
 }
 
 # system_tool NAME prints the path of a program that neither Go nor npm has,

@@ -11,10 +11,15 @@ func init() {
 	verbs["hook"] = verb{groupInternal, "answer one event of the plugin, given as JSON on stdin", &hookCmd{}}
 }
 
-type hookCmd struct{}
+type hookCmd struct {
+	Lines bool `help:"answer one event a line until the input closes"`
+}
 
-// Run always succeeds, since Claude Code takes a hook's failure as a verdict.
-func (hookCmd) Run() error { //nolint:unparam // kong needs the result
+// Run always succeeds on one event, since Claude Code takes a hook's failure as a verdict.
+func (c hookCmd) Run() error {
+	if c.Lines {
+		return plugin.Serve(os.Stdin, os.Stdout)
+	}
 	if err := plugin.Dispatch(os.Stdin, os.Stdout); err != nil {
 		ui.Report(err)
 	}

@@ -1,11 +1,14 @@
 package plugin
 
 import (
+	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
+	"time"
 
 	"claudecut/launcher/config"
 	"claudecut/launcher/ui"
@@ -28,7 +31,38 @@ func Dispatch(in io.Reader, out io.Writer) error {
 	if n, err := io.Copy(&raw, io.LimitReader(in, maxEvent+1)); err != nil || n > maxEvent {
 		return errors.Join(errors.New("cannot read the event, or it is larger than 256 MiB"), err)
 	}
-	e, a := parseEvent(raw.String()), &Answer{}
+	answer, err := handle(raw.String())
+	if len(answer) > 0 {
+		err = errors.Join(err, json.NewEncoder(out).Encode(answer))
+	}
+	return err
+}
+
+// Serve answers one event a line, which spares each request the start of a
+// process. It ends, unasked, when it is stuck or its binary has changed.
+func Serve(in io.Reader, out io.Writer) error {
+	self, _ := os.Executable()
+	started, _ := os.Stat(self)
+	lines := bufio.NewScanner(in)
+	lines.Buffer(nil, maxEvent)
+	for lines.Scan() {
+		if now, err := os.Stat(self); err != nil || !os.SameFile(started, now) {
+			return err
+		}
+		stuck := time.AfterFunc(10*time.Second, func() { os.Exit(1) })
+		answer, err := handle(lines.Text())
+		if stuck.Stop(); err != nil {
+			ui.Report(err)
+		}
+		if err := json.NewEncoder(out).Encode(answer); err != nil {
+			return err
+		}
+	}
+	return lines.Err()
+}
+
+func handle(raw string) (map[string]any, error) {
+	e, a := parseEvent(raw), &Answer{}
 	var err error
 	if e.Config, err = config.Load(e.Root); err != nil {
 		// The defaults might do what the broken file had turned off.
@@ -36,17 +70,12 @@ func Dispatch(in io.Reader, out io.Writer) error {
 			hint, _ := ui.Explain(err)
 			a.Tellf("pruning and the guard are paused: %v (%s)", err, hint)
 		}
-	} else {
-		for _, h := range handlers[e.Name] {
-			err = errors.Join(err, h.run(e, a))
-		}
+		return a.output(e.Name), err
 	}
-	if answer := a.output(e.Name); len(answer) > 0 {
-		enc := json.NewEncoder(out)
-		enc.SetEscapeHTML(false)
-		err = errors.Join(err, enc.Encode(answer))
+	for _, h := range handlers[e.Name] {
+		err = errors.Join(err, h.run(e, a))
 	}
-	return err
+	return a.output(e.Name), err
 }
 
 func (h handler) run(e *Event, a *Answer) (err error) {

@@ -8,9 +8,7 @@ import (
 	"encoding/json"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -85,13 +83,5 @@ func Unpack(o Options) (string, error) {
 		content = append(content, name, string(files[name]))
 	}
 	dir := state.CachePath("plugin", state.Key(content...))
-	for name, data := range files {
-		file := filepath.Join(dir, name)
-		if old, _ := os.ReadFile(file); !bytes.Equal(old, data) {
-			if err := state.Write(file, data); err != nil {
-				return "", err
-			}
-		}
-	}
-	return dir, nil
+	return dir, writeFiles(dir, files)
 }

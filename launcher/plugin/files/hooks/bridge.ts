@@ -1,4 +1,4 @@
-import type { EngineInterface } from 'claude-code'
+import type { Child, EngineInterface } from 'claude-code'
 import { launch } from './launch.ts'
 
 /** The binary's answer: a settings hook's output, with `data` for the mod. */
@@ -20,6 +20,32 @@ async function runHook($: EngineInterface, stdin: string): Promise<string> {
   return ran.stdout
 }
 
+const kept: { token?: Child; isBusy: boolean } = { isBusy: false }
+
+/** Like runHook, with a process that stays for the next request. Where that fails, runHook does it. */
+async function runKeptHook($: EngineInterface, stdin: string): Promise<string> {
+  if (kept.isBusy) return runHook($, stdin)
+  kept.isBusy = true
+  try {
+    kept.token ??= (await $.process.open({ argv: [launch.binary, 'hook', '--lines'] })).token
+    await $.process.send({ token: kept.token, text: `${stdin}\n` })
+    let stdout = ''
+    while (!stdout.endsWith('\n')) {
+      const piece = await $.process.read({ token: kept.token })
+      if (!('text' in piece)) throw new Error('the hook has ended')
+      if (piece.stream === 'stdout') stdout += piece.text
+      else $.ui.log(piece.text, { to: 'debug' })
+    }
+    return stdout
+  } catch {
+    if (kept.token) $.process.close({ token: kept.token }).catch(() => {})
+    kept.token = undefined
+    return await runHook($, stdin)
+  } finally {
+    kept.isBusy = false
+  }
+}
+
 /** Sends an event to the binary and shows its message. Any failure is an empty answer. */
 export async function ask($: EngineInterface, name: string, input: object): Promise<Answer> {
   try {
@@ -39,7 +65,9 @@ export async function ask($: EngineInterface, name: string, input: object): Prom
       hook_event_name: name,
       claudecut: { root, usage, interactive: known.interactive, window: launch.window, sh: launch.passes !== '' },
     }
-    const answer: Answer = JSON.parse((await runHook($, JSON.stringify(event))) || '{}')
+    const stdin = JSON.stringify(event)
+    const stdout = name === 'PostToolBatch' ? await runKeptHook($, stdin) : await runHook($, stdin)
+    const answer: Answer = JSON.parse(stdout || '{}')
     for (const line of answer.systemMessage?.split('\n') ?? []) $.ui.log(line)
     return answer
   } catch (error) {
