@@ -144,6 +144,7 @@ func (p *player) wait(pause time.Duration) error {
 func (p *player) reply(r *standin.Request) standin.Reply {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.server.Forget()
 	var reply standin.Reply
 	switch {
 	case r.IsSummary():

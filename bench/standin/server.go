@@ -71,6 +71,14 @@ func (s *Server) Refusals() []string {
 	return all
 }
 
+// Forget drops the record of all requests but the refused ones. The cache stays.
+func (s *Server) Forget() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.requests = slices.DeleteFunc(s.requests, func(r *Request) bool { return r.Refusal == nil })
+	s.firstBody, s.bodies = len(s.requests), 0
+}
+
 // Advance moves the cache's clock on. Nothing else but Reply.Pause does.
 func (s *Server) Advance(d time.Duration) {
 	s.mu.Lock()
