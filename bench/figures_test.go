@@ -198,3 +198,29 @@ func BenchmarkAddedTime(b *testing.B) {
 		})
 	}
 }
+
+// The history here is too small to repay a prune, so only a pause can bring one.
+func TestAScriptedPauseReachesTheSession(t *testing.T) {
+	t.Parallel()
+	rig := testRig(t, standin.ShortLife)
+	for name, c := range map[string]struct {
+		step Step
+		want int
+	}{
+		"too short":       {Step{Pause: 4 * time.Minute}, 0},
+		"within a turn":   {Step{Pause: 6 * time.Minute}, 1},
+		"before a prompt": {Step{Pause: 6 * time.Minute, Prompt: 9}, 1},
+	} {
+		s := Script{Name: name, Density: 4}
+		s.add(Step{Calls: []Call{{Tool: toolRead, File: "f", Result: 8000}}})
+		for range 12 {
+			s.add(Step{Text: 2000, Calls: []Call{{Tool: toolRead}}})
+		}
+		c.step.Calls = []Call{{Tool: toolEdit, File: "f"}}
+		s.add(c.step)
+		s.end()
+		if got := holdEstimate(t, rig, []Script{s}, testArms(t, presets.Default), nil)[0]; got.Prunes != c.want || got.Rereads != c.want {
+			t.Errorf("%s: %+v", name, got)
+		}
+	}
+}
