@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"strings"
 	"time"
@@ -41,8 +42,14 @@ func (c *predictCmd) Run() error {
 		return nil
 	}
 	table := ui.NewTable(">score", "file", "why")
+	room := math.MaxInt
 	for _, f := range p.Files {
-		table.Row(fmt.Sprintf("%.3f", f.Score), f.Path, f.Reason)
+		if ui.IsTerminal(os.Stdout) {
+			room = min(room, max(ui.Columns()-ui.Width(f.Path)-10, 30))
+		}
+	}
+	for _, f := range p.Files {
+		table.Row(fmt.Sprintf("%.3f", f.Score), f.Path, ui.Clip(f.Reason, room))
 	}
 	fmt.Print(table)
 	return nil

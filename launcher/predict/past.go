@@ -141,7 +141,7 @@ func (q *query) readSimilar() {
 		for _, file := range c.files {
 			similar[file] += likeness[n] * likeness[n] * c.share
 			if n < q.past.tasks {
-				q.of[OwnTasks][file] = max(q.of[OwnTasks][file], likeness[n]*c.worth)
+				q.of[OwnTasks][file] = max(q.of[OwnTasks][file], likeness[n]*likeness[n]*likeness[n]*c.worth)
 			}
 		}
 	}

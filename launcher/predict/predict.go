@@ -113,5 +113,5 @@ func (p *Project) Predict(task string, limit int) *Prediction {
 // grounded rules out a file that leads only because nothing else matched: some
 // file takes the largest share of even the faintest evidence.
 func (q *query) grounded(row *Vector) bool {
-	return q.known >= .4 || row[Name] >= .5 || row[Identifier] > 0 || row[OwnTasks] >= .3
+	return q.known >= .4 || row[Name] >= .5 || row[Identifier] > 0 || row[OwnTasks] >= .03
 }

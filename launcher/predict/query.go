@@ -133,7 +133,6 @@ func (q *query) readFiles() {
 	for file := range q.x.Files {
 		f := &q.x.Files[file]
 		q.of[Folder][file] = folders[folder(file)]
-		q.of[Size][file] = ln(float32(f.Words+20)) / 10
 		q.of[Affinity][file] = q.past.affinity[f.Kind]
 		q.of[Tests][file] = truth(f.Kind == index.Test) * (1.5*truth(asksForTests) - .5)
 		q.of[Settings][file] = truth(f.Kind == index.Config || f.Kind == index.Pipeline)
@@ -150,7 +149,7 @@ func (q *query) spread(scores []float32) {
 	for rank, file := range lead {
 		near := float32(math.Exp(float64(scores[file]-scores[lead[0]]) / 2))
 		// A file that already scores as well has nothing to gain.
-		gap := func(other int) float32 { return max(0, scores[file]-max(scores[other], roughFloor+1)) / 8 }
+		gap := func(other int) float32 { return max(0, scores[file]-max(scores[other], roughFloor+.5)) / 8 }
 		for _, partner := range q.x.Partners(file) {
 			q.of[Pair][partner] = max(q.of[Pair][partner], gap(partner))
 		}

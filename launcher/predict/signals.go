@@ -19,7 +19,6 @@ const (
 	Similar
 	Folder
 	Recency
-	Size
 	Affinity
 	Tests
 	Settings
@@ -54,14 +53,13 @@ var signals = [Signals]struct {
 	Similar:     {"similar", 1.5, "changed in similar commits"},
 	Folder:      {"folder", 1, ""},
 	Recency:     {"recency", 1, "changed often of late"},
-	Size:        {"size", .9, ""},
 	Affinity:    {"affinity", .3, ""},
 	Tests:       {"tests", 1, "a test, as the task asks"},
 	Settings:    {"settings", .8, ""},
 	Ledger:      {"ledger", -4, ""},
 	Pack:        {"pack", .5, "usual for such a task"},
 	Uncommitted: {"uncommitted", 3.5, "has uncommitted edits"},
-	OwnTasks:    {"own-tasks", .8, "edited in a similar task of yours"},
+	OwnTasks:    {"own-tasks", 2, "edited in a similar task of yours"},
 	Lately:      {"last-tasks", 2.2, "edited in your last tasks"},
 	Pair:        {"pair", 3, "pairs with a likely file"},
 	Cochange:    {"cochange", 5, "changes with a likely file"},

@@ -29,6 +29,9 @@ func (a *Aim) Summary(preset string, verbose bool) string {
 	}
 	label := "files"
 	for line := range strings.Lines(cmp.Or(files.String(), "none is likely enough to name")) {
+		if ui.IsTerminal(os.Stdout) && !verbose {
+			line = ui.Clip(line, max(ui.Columns()-10, 40))
+		}
 		t.Row(label, line)
 		label = ""
 	}

@@ -24,6 +24,8 @@ func Declared(line []byte) []byte {
 			"type", "module", "object", "record", "protocol", "macro_rules", "message", "service":
 			if name, after := afterKeyword(rest); len(name) > 0 && (string(word) != "struct" || !startsWithWord(after)) {
 				return name
+			} else if string(word) == "func" || string(word) == "function" {
+				return nil
 			}
 		case "const", "let", "var", "val":
 			if name, after := cutWord(bytes.TrimLeft(rest, " ")); top && !startsWithWord(after) {
@@ -39,7 +41,7 @@ func Declared(line []byte) []byte {
 			return signature(word, rest, n > 0, top)
 		}
 		_, rest = cutGroup(bytes.TrimLeft(rest, " "), '<', '>')
-		rest = bytes.TrimLeft(rest, " \t*&[]?:")
+		rest = bytes.TrimLeft(bytes.TrimPrefix(rest, []byte("::")), " \t*&[]?")
 	}
 }
 

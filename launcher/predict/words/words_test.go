@@ -52,6 +52,9 @@ func TestDeclared(t *testing.T) {
 		"\tcleanup()":                                         "",
 		"// func commentedOut() {":                            "",
 		"    } else if (other(x)) {":                          "",
+		"\tfunc(key string) bool {":                           "",
+		"\tstatic: make(map[string]any),":                     "",
+		"void Parser::reset(int n) {":                         "reset",
 		"    type = 3":                                        "",
 	} {
 		if got := string(Declared([]byte(line + "\n"))); got != want {
