@@ -36,7 +36,9 @@ platform() {
 
 # claude_cli [VERSION] installs Claude Code from npm, and prints its path.
 claude_cli() {
-	modules=$(npm_tool "claude-${1:-$pinned_claude}" "@anthropic-ai/claude-code@${1:-$pinned_claude}") || return
+	version=${1:-$pinned_claude}
+	[ "$version" != latest ] || version=$(npm view @anthropic-ai/claude-code version) || return
+	modules=$(npm_tool "claude-$version" "@anthropic-ai/claude-code@$version") || return
 	echo "$modules/@anthropic-ai/claude-code-$(platform)/claude"
 }
 
