@@ -46,7 +46,7 @@ type part struct {
 // Lines is the status line, and a second one when there is a next step, in at most width columns.
 func (s *Status) Lines(width int) []string {
 	parts := slices.DeleteFunc(s.parts(), func(p part) bool { return p.text == "" })
-	for len(parts) > 1 && ui.Width(join(parts, false)) > width {
+	for len(parts) > 1 && columns(join(parts, false)) > width {
 		least := slices.MinFunc(parts, func(a, b part) int { return a.rank - b.rank })
 		i := slices.Index(parts, least)
 		if i+1 < len(parts) && !least.joined {
@@ -56,16 +56,29 @@ func (s *Status) Lines(width int) []string {
 	}
 	var lines []string
 	if len(parts) > 0 {
-		parts[0].text = ui.Clip(parts[0].text, width)
+		if columns(parts[0].text) > width {
+			parts[0].text = ui.Clip(parts[0].text, width)
+		}
 		lines = append(lines, join(parts, true))
 	}
 	if long, short := s.nextStep(); long != "" {
-		if ui.Width(long) > width {
+		if columns(long) > width {
 			long = ui.Clip(short, width)
 		}
 		lines = append(lines, cmp.Or(s.warning(), ui.Yellow).Force(long))
 	}
 	return lines
+}
+
+// columns is ui.Width, spared our own symbols: for them it would build its
+// tables, which takes longer than all else that the status line does.
+func columns(s string) int {
+	return ui.Width(strings.Map(func(r rune) rune {
+		if strings.ContainsRune("·█░→", r) {
+			return '.'
+		}
+		return r
+	}, s))
 }
 
 func join(parts []part, coloured bool) string {
