@@ -58,7 +58,8 @@ func guardFigures(e *Event) guard.Figures {
 		Cloud: os.Getenv("CLAUDE_CODE_USE_BEDROCK")+os.Getenv("CLAUDE_CODE_USE_VERTEX") != "", Warm: true,
 	}
 	var latest transcript.Latest
-	if f.Context == 0 || e.Model == "" {
+	// A resumed session has no figures for its cache until its first response.
+	if f.Context == 0 || e.Usage.PromptCache == nil {
 		latest, _ = transcript.Tail(e.Transcript)
 		f.Context = cmp.Or(f.Context, latest.Tokens)
 	}
