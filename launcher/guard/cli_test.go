@@ -15,9 +15,6 @@ import (
 	"claudecut/launcher/plugin"
 )
 
-// manual keeps away the offer of auto mode, which would swallow keys.
-const manual = "--permission-mode=default"
-
 func start(t *testing.T, yaml string, model standin.Model) *clitest.Session {
 	t.Helper()
 	t.Parallel()
@@ -175,17 +172,17 @@ func TestColdCache(t *testing.T) {
 	if s.Version()[2] < 358 {
 		t.Skip("this CLI does not tell a mod when the cache expires")
 	}
-	term := s.Interactive(manual, "go")
+	term := s.Interactive("go")
 	term.Until("the warning", func() bool { return strings.Contains(decisions(s), "cold") })
 	term.Exit()
 	// A resumed session draws its old messages again, so the new one gets a price of its own.
 	s.Config("{cache_ttl: 1s, prune: off, prices: {claude-opus-5-6: {input: 8, output: 40, cache_write_5m: 10}}}")
-	s.Terminal(s.Bin, manual, "--continue").Wait("going on: about $1.20 now")
+	s.Terminal(s.Bin, "--continue").Wait("going on: about $1.20 now")
 }
 
 func TestStatusLineInTheTerminal(t *testing.T) {
 	s := start(t, "", standin.Script(sized(130_000, standin.Reply{Text: "ok"})))
-	term := s.Interactive(manual)
+	term := s.Interactive()
 	term.Send("redesign it")
 	term.Wait("130k/157k")
 	term.Wait("Near the ceiling")
@@ -194,7 +191,7 @@ func TestStatusLineInTheTerminal(t *testing.T) {
 func TestPruneIsNeverRefused(t *testing.T) {
 	s := start(t, "{guard.mode: enforce, profile: creative, notes.vault: ~/notes}", standin.Commands(slices.Repeat([]string{"seq 5000"}, 10)...))
 	s.Write("~/notes/project/SUMMARY.md", "We ship on Fridays.")
-	term := s.Interactive(manual, "--allowedTools=Bash", "--", "go")
+	term := s.Interactive("--allowedTools=Bash", "--", "go")
 	term.Wait("done")
 	term.Send("/prune")
 	term.Until("the prune", func() bool { return strings.Contains(decisions(s), `"asked"`) })

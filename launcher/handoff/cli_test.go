@@ -12,9 +12,6 @@ import (
 	"claudecut/launcher/plugin"
 )
 
-// manual keeps away the offer of auto mode, which would swallow keys.
-const manual = "--permission-mode=default"
-
 const written = "# Handoff\n## Goal\nMend the login.\n## State\nUse DB_PASSWORD=hunter22.\n## Next step\nAdd a test."
 
 // start makes a session whose model takes the steps, and answers /wrap with a handoff.
@@ -60,13 +57,13 @@ func TestWrapThenClear(t *testing.T) {
 	s := start(t, standin.Commands("ls missing"))
 	s.Write("login.go", "")
 	s.Try("git", "init", "-q", "-b", "mend")
-	term := s.Interactive(manual, "--preset=sh")
+	term := s.Interactive("--preset=sh")
 	term.Send("the first prompt")
 	term.Wait("done")
 	term.Send("/wrap")
 	term.Wait("saved handoff")
 
-	has(t, "a parallel session", seen(s, s.Interactive(manual), "in parallel"), "Mend the login", false)
+	has(t, "a parallel session", seen(s, s.Interactive(), "in parallel"), "Mend the login", false)
 
 	term.Send("/clear")
 	term.Wait("loaded the handoff")
@@ -85,13 +82,13 @@ func TestNextSessionLoadsItOnce(t *testing.T) {
 	s.Run("-p", "a script")
 	has(t, "-p", s.Last().Text(), "Mend the login", false)
 
-	term := s.Terminal(s.Bin, manual)
+	term := s.Terminal(s.Bin)
 	term.Wait("loaded the handoff")
 	term.Wait("❯")
 	has(t, "the next session", seen(s, term, "morning"), "Mend the login", true)
 	term.Wait("done")
 	term.Exit()
-	has(t, "the one after", seen(s, s.Interactive(manual), "evening"), "Mend the login", false)
+	has(t, "the one after", seen(s, s.Interactive(), "evening"), "Mend the login", false)
 	has(t, "the list", s.Run("handoff").Stdout, "used   Mend the login.", true)
 }
 
