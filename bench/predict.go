@@ -39,7 +39,7 @@ type PredictScore struct {
 	LearningSamples []predict.Sample `json:"-"`
 }
 
-func (r PredictRun) open() (*index.Index, []PredictQuery, error) {
+func (r PredictRun) open() (*index.Index, []predictQuery, error) {
 	root := state.ProjectRoot(r.Dir)
 	tip := index.Resolve(root, r.Tip)
 	if tip == "" {
@@ -60,7 +60,7 @@ func (r PredictRun) open() (*index.Index, []PredictQuery, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	queries, err := PredictQueries(x, tip, r.Queries)
+	queries, err := predictQueries(x, tip, r.Queries)
 	if len(queries) == 0 {
 		return nil, nil, cmp.Or(err, error(tooFew))
 	}

@@ -9,8 +9,8 @@ import (
 	"claudecut/launcher/predict/index"
 )
 
-// PredictQuery is a commit taken as a task: its subject, and the files that it modified.
-type PredictQuery struct {
+// predictQuery is a commit taken as a task: its subject, and the files that it modified.
+type predictQuery struct {
 	Task  string
 	Files []string
 }
@@ -33,13 +33,13 @@ func predictCommits(root string, exists func(string) bool, args ...string) ([]in
 	return kept, err
 }
 
-// PredictQueries returns the first n queries after the commit that x holds, up to the commit tip.
-func PredictQueries(x *index.Index, tip string, n int) ([]PredictQuery, error) {
+// predictQueries returns the first n queries after the commit that x holds, up to the commit tip.
+func predictQueries(x *index.Index, tip string, n int) ([]predictQuery, error) {
 	commits, err := predictCommits(x.Root, func(file string) bool { return x.Find(file) >= 0 }, x.Head+".."+tip)
-	var queries []PredictQuery
+	var queries []predictQuery
 	for _, c := range slices.Backward(commits) {
 		if len(queries) < n {
-			queries = append(queries, PredictQuery{c.Subject, c.Files})
+			queries = append(queries, predictQuery{c.Subject, c.Files})
 		}
 	}
 	return queries, err

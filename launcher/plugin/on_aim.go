@@ -107,6 +107,9 @@ func watchEdits(e *Event, _ *Answer) error {
 		return nil
 	}
 	files := w.Touched(e.Cwd, paths)
+	if len(files) == 0 {
+		return nil
+	}
 	return amend(predict.WatchOf(e.Session), func(w *predict.Watch) { w.Edit(files) })
 }
 

@@ -52,7 +52,7 @@ var domainCues = [...]cue{
 }
 
 var sizeCues = [...]cue{
-	{"small", "typo spelling wording whitespace", "rename comment bump label"},
+	{"small", "typo spelling wording whitespace rename", "comment bump label"},
 	{"large", "redesign architecture rewrite overhaul migrate concurrency deadlock race distributed vulnerability",
 		"across entire every all whole everywhere codebase intermittent flaky investigate design leak security algorithm protocol refactor"},
 }
@@ -85,7 +85,8 @@ func Classify(task string) Class {
 }
 
 func classify(task string, mentions []words.Mention) Class {
-	tally := map[string]float64{}
+	// opening holds the labels that the first few words point to.
+	tally, opening := map[string]float64{}, map[string]bool{}
 	count := 0
 	for _, m := range mentions {
 		if m.Role != words.Word && m.Role != words.Code {
@@ -93,6 +94,7 @@ func classify(task string, mentions []words.Mention) Class {
 		}
 		for _, v := range votes()[m.Term] {
 			tally[v.label] += v.weight
+			opening[v.label] = opening[v.label] || count < 4
 			// The first word is usually the verb. What is added or fixed may be a test.
 			if count == 0 && v.label != "small" && v.label != "large" {
 				tally[v.label] += .5
@@ -108,14 +110,22 @@ func classify(task string, mentions []words.Mention) Class {
 		tally["question"] += 3
 	}
 	c := Class{Type: winner(typeCues[:], tally, OtherType), Domain: winner(domainCues[:], tally, GeneralDomain)}
-	c.Complexity = complexity(c, task, count, tally)
+	c.Complexity = complexity(c, task, count, tally, opening)
 	return c
 }
 
-func complexity(c Class, task string, count int, tally map[string]float64) int {
-	size := 3 + min(tally["large"], 4)/2 - min(tally["small"], 2)/2
-	if c.Type == "docs" || c.Type == "chore" || c.Type == "test" {
-		size--
+// complexity errs high, since a low one sends the task to a weaker model.
+func complexity(c Class, task string, count int, tally map[string]float64, opening map[string]bool) int {
+	size := 3 + min(tally["large"], 4)/2
+	// A typo or a README mentioned on the way does not make the rest small.
+	several := slices.ContainsFunc([]string{" and ", " then ", " also ", ", ", "; ", ". ", "\n"}, func(s string) bool { return strings.Contains(strings.TrimSpace(task), s) })
+	if !several && count <= 12 {
+		if opening["small"] {
+			size -= min(tally["small"], 2) / 2
+		}
+		if opening[c.Type] && slices.Contains([]string{"docs", "chore", "test"}, c.Type) {
+			size--
+		}
 	}
 	if count > 25 {
 		size++
@@ -123,14 +133,7 @@ func complexity(c Class, task string, count int, tally map[string]float64) int {
 	if count > 70 || strings.Count(task, "\n") > 4 {
 		size++
 	}
-	// A typo fixed on the way does not make the rest small.
-	if strings.Contains(task, " and ") || strings.Contains(task, " then ") || tally["large"] > 0 || c.Domain == "security" {
-		size = max(size, 2)
-	}
-	if c.Type == "docs" && tally["fix"]+tally["feature"]+tally["refactor"]+tally["performance"] > 1.5 {
-		size = max(size, 3)
-	}
-	return min(max(int(size+.5), 1), 5)
+	return min(int(size+.5), 5)
 }
 
 // winner takes the earlier cue in a tie.

@@ -108,7 +108,9 @@ func TestClassify(t *testing.T) {
 	for task, want := range map[string]Class{
 		"fix typo in the README":                                       {"docs", "writing", 1},
 		"add tests for the cart":                                       {"test", "general", 2},
-		"rename getUser to fetchUser":                                  {"refactor", "general", 3},
+		"rename getUser to fetchUser":                                  {"refactor", "general", 2},
+		"fix the typo, then wire retries into the uploader":            {"docs", "general", 3},
+		"重写整个认证系统并更新 README":                                           {"docs", "writing", 3},
 		"bump the eslint dependency":                                   {"chore", "infra", 2},
 		"fix the crash when the login password is empty":               {"fix", "security", 3},
 		"add a dark theme to the settings page":                        {"feature", "frontend", 3},
