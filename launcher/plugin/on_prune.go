@@ -102,7 +102,9 @@ func pruneLook(e *Event, a *Answer) error {
 		obstacle = errors.New("auto-compact is off: type /prune, or turn it on in /config")
 	}
 	return prune.Record(e.Session).Update(func(s *prune.Session) error {
-		due := s.Look(c.History, f).Reason != ""
+		// A full window starts its own compaction, which may fall back on a summary.
+		reason := s.Look(c.History, f).Reason
+		due := reason != "" && reason != prune.Full
 		if due && obstacle == nil {
 			a.Set("start", true)
 			return nil
@@ -184,7 +186,7 @@ func pruneRead(e *Event, a *Answer) error {
 			return nil
 		}
 	}
-	if verdict.Get("decision").Str == "ask" && prune.IsCopy(e.Root, e.Get("input.file_path").Str+e.Get("input.path").Str) {
+	if verdict.Get("decision").Str == "ask" && prune.IsCopy(e.Root, e.Get("input.file_path").Str) {
 		a.Set("allow", true)
 	}
 	return nil

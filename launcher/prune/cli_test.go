@@ -332,6 +332,8 @@ func TestFullWindow(t *testing.T) {
 	t.Run("summarises when no copy can be saved", func(t *testing.T) {
 		s := start(t)
 		s.Write(stateDir+"output", "a file in the place of the folder")
+		// Prunes that failed before must not have turned compaction off.
+		s.expire()
 		s.work(14, 25_000)
 		s.Run("--autocompact=100000", "-p", "go")
 		if s.wantReasons(""); s.summaries() != 1 {
@@ -372,7 +374,12 @@ func TestAFailedPruneChangesNothing(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := start(t)
-			s.Write("~/bin/broken", fmt.Sprintf("#!/bin/sh\nevent=$(cat)\ncase $event in *'\"session.compact\"'*) %s;; esac\nprintf %%s \"$event\" | '%s' hook\n", failure, s.Bin))
+			s.Write("~/bin/broken", fmt.Sprintf(`#!/bin/sh
+[ $# = 1 ] || exec '%[2]s' "$@"
+event=$(cat)
+case $event in *'"session.compact"'*) %[1]s;; esac
+printf %%s "$event" | '%[2]s' hook
+`, failure, s.Bin))
 			s.install(s.Path("~/bin/broken"))
 			s.expire()
 			s.work(13, 5000)

@@ -6,7 +6,7 @@ import { type Answer, ask, known, withContext } from './bridge.ts'
 import { applyGuard, registerGuard } from './guard.ts'
 import { launch } from './launch.ts'
 import { registerPin } from './pin.ts'
-import { applyPrune, followsPrune, registerPrune, startPrune } from './prune.ts'
+import { applyPrune, followsPrune, registerPrune, restoreThreshold, startPrune } from './prune.ts'
 import { awaitSh, forgetSh, registerSh } from './sh.ts'
 import { registerTools } from './tools.ts'
 
@@ -51,6 +51,7 @@ export function register(on: On): void {
   })
 
   on('turn.complete', async ($, e, next) => {
+    if (!e.agentId) await restoreThreshold($)
     await forward($, 'turn.complete', e)
     return next(e)
   })

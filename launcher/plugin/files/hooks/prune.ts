@@ -32,7 +32,8 @@ async function lowerThreshold($: EngineInterface, size: number): Promise<void> {
   await $.env.set('CLAUDE_AUTOCOMPACT_PCT_OVERRIDE', '0.01')
 }
 
-async function restoreThreshold($: EngineInterface): Promise<void> {
+/** Gives the user's threshold back, if it is lowered. */
+export async function restoreThreshold($: EngineInterface): Promise<void> {
   const lowered = pruning.lowered
   if (!lowered) return
   pruning.lowered = undefined
@@ -124,8 +125,8 @@ export function registerPrune(on: On): void {
     return (await pruned($, e, cause).catch(() => undefined)) ?? (cause ? notPruned : next(e))
   }).catch((_$, e, next) => (next.called ? next(e) : notPruned))
 
-  // A response shows that no compaction came, and commands must not inherit the threshold.
-  on('session.append', { door: 'response' }, async ($, e, next) => {
+  // If no compaction came, a command still must not inherit the threshold.
+  on('tool.check', { tool: 'Bash' }, async ($, e, next) => {
     if (!e.agentId) await restoreThreshold($)
     return next(e)
   })
@@ -141,7 +142,7 @@ export function registerPrune(on: On): void {
     return typeof reply === 'string' ? { text: reply, isTextDisplayOnly: true } : {}
   })
 
-  on('tool.check', { tool: /^(Read|Grep)$/ }, async ($, e, next) => {
+  on('tool.check', { tool: 'Read', input: { file_path: /claudecut\/output\// } }, async ($, e, next) => {
     const verdict = await next(e)
     if (verdict.decision !== 'ask') return verdict
     const { data } = await ask($, 'prune.read', { input: e.input, verdict })

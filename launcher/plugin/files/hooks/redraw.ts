@@ -30,7 +30,8 @@ export function forgetCopies(): void {
 
 async function findCopies($: EngineInterface, id: string): Promise<void> {
   if (redraw.isCopy.has(id) || redraw.prunes.length === 0) return
-  const ids = (await $.session.messages({ last: 4096 })).map((row) => row.uuid)
+  const rows = await $.session.messages({ last: 4096 })
+  const ids = 'deny' in rows ? [] : rows.map((row) => row.uuid)
   for (const known of ids) if (!redraw.isCopy.has(known)) redraw.isCopy.set(known, false)
   redraw.prunes = redraw.prunes.filter(({ after, kept }) => {
     const start = ids.indexOf(after) + 1
