@@ -89,7 +89,7 @@ func pruneAsk(e *Event, a *Answer) error {
 func pruneFigures(e *Event) (*prune.Conversation, prune.Figures) {
 	c, window := prune.Read(e.Get("history")), e.Get("compaction")
 	c.RebuildAll = !(&claude.CLI{Version: window.Get("version").Str}).AtLeast(prune.FirstToResumeWhole)
-	f := prune.Figures{Fixed: int(window.Get("fixed").Int()), Limit: int(window.Get("limit").Int())}
+	f := prune.Figures{Fixed: int(window.Get("fixed").Int())}
 	f.Context = c.Context(e.Usage.Context.Tokens, f.Fixed)
 	f.Price, _ = cost.Prices(e.Config.Prices).For(e.Model)
 	return c, f
@@ -97,14 +97,14 @@ func pruneFigures(e *Event) (*prune.Conversation, prune.Figures) {
 
 func pruneLook(e *Event, a *Answer) error {
 	c, f := pruneFigures(e)
-	obstacle := c.Obstacle()
+	// A full window starts its own compaction, which may fall back on a summary.
+	limit := int(e.Get("compaction.limit").Int())
+	full, obstacle := limit > 0 && e.Usage.Context.Tokens >= limit, c.Obstacle()
 	if !e.Get("compaction.automatic").Bool() {
 		obstacle = errors.New("auto-compact is off: type /prune, or turn it on in /config")
 	}
 	return prune.Record(e.Session).Update(func(s *prune.Session) error {
-		// A full window starts its own compaction, which may fall back on a summary.
-		reason := s.Look(c.History, f).Reason
-		due := reason != "" && reason != prune.Full
+		due := s.Look(c.History, f).Reason != "" && !full
 		if due && obstacle == nil {
 			a.Set("start", true)
 			return nil

@@ -33,8 +33,8 @@ type part struct {
 	// whole marks a result that holds more than can be rebuilt from text, and
 	// spoken one that carries the user's words.
 	whole, spoken bool
-	// thought marks a reply that came with thinking.
-	thought bool
+	// thought marks a reply that came with thinking, and final one that ends its message.
+	thought, final bool
 }
 
 // Read takes a conversation in the form of the Messages API.
@@ -48,10 +48,10 @@ func Read(messages gjson.Result) *Conversation {
 			request++
 		}
 		start, thought, ridden := len(c.History), false, false
-		for _, raw := range blocks {
+		for i, raw := range blocks {
 			b, p := readBlock(raw, calls)
 			b.Request, thought = request, thought || b.Kind == Thinking
-			p.thought = thought
+			p.thought, p.final = thought, i == len(blocks)-1
 			if b.Kind == Result {
 				c.add(Block{Request: request, Tokens: framingTokens + len(strings.Join(p.reminders, ""))/bytesPerToken}, part{})
 			}

@@ -111,15 +111,15 @@ func withReminders(output string, reminders []string) string {
 	return strings.Join(append([]string{output}, reminders...), reminderOpen)
 }
 
-// replies says, for each text that the API is sent, whether it came with thinking.
-type replies map[string]bool
+// replies finds each text that the API is sent. Texts that are alike share their marks.
+type replies map[string]part
 
 func (c *Conversation) replies() replies {
 	r := replies{}
 	for i, p := range c.parts {
 		if c.History[i].Kind == Text {
 			text := strings.TrimSpace(p.text)
-			r[text] = r[text] || p.thought
+			r[text] = part{thought: r[text].thought || p.thought, final: r[text].final || p.final}
 		}
 	}
 	return r
@@ -133,11 +133,11 @@ func (r replies) whole(rows []Row, i int) bool {
 	if text == "" || len(rows[i].Calls) > 0 {
 		return false
 	}
-	thought, sent := r[text]
+	p, sent := r[text]
 	if !sent {
 		return strings.HasPrefix(text, "API Error")
 	}
-	carries := i+1 < len(rows) && rows[i+1].Role == "assistant" && len(rows[i+1].Calls) == 0
+	carries := p.final && i+1 < len(rows) && rows[i+1].Role == "assistant"
 	thinkingApart := i > 0 && rows[i-1].Role == "assistant" && rows[i-1].Text == "" && len(rows[i-1].Calls) == 0
-	return carries && (!thought || thinkingApart)
+	return carries && (!p.thought || thinkingApart)
 }

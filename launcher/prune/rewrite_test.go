@@ -124,10 +124,11 @@ func TestRepliesThatStayWhole(t *testing.T) {
 	k.rows = append(k.rows, Row{Role: "assistant"})
 	stopped := k.add("assistant", Row{Text: "stopped"}, thinking, text("stopped"))
 	k.messages = append(k.messages, object{"role": "user", "content": []object{text("Stop hook feedback")}})
+	_, result := k.call("Bash", nil, "")
 	k.add("assistant", Row{Text: "last"}, text("last"))
 	prompt := k.add("user", Row{}, text("more"))
 	k.rows = append(k.rows, Row{Role: "assistant", Text: "API Error: 529"})
-	if w, _ := k.prune(t); !slices.Equal(w.Whole, []int{stopped, prompt, prompt + 1}) {
+	if w, _ := k.prune(t); !slices.Equal(w.Whole, []int{stopped, result, prompt, prompt + 1}) {
 		t.Errorf("rows %v stay whole", w.Whole)
 	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"claudecut/bench/clitest"
 	"claudecut/bench/standin"
-	"claudecut/launcher/plugin"
 )
 
 // BenchmarkAddedTime reports the time from one request to the next, in the same
@@ -44,9 +43,7 @@ func timeRequests(b *testing.B, arm string, requests int) (gaps []time.Duration)
 	}
 	if arm != "plain" {
 		s.Config("prune: " + arm + "\n")
-		for name, data := range plugin.Files(plugin.Options{Binary: s.Bin}) {
-			s.Write("~/.claude/skills/claudecut/"+name, string(data))
-		}
+		(&session{Session: s}).install(s.Bin)
 	}
 	s.Try(s.Claude, "-p", "--tools=Read", "go")
 	all := s.Requests()

@@ -116,6 +116,7 @@ export function registerPrune(on: On): void {
   on('session.compact', async ($, e, next) => {
     // A subagent sees the lowered threshold too, and may act on it a moment later.
     if (e.agentId) return pruning.lowered || Date.now() - pruning.restoredAt < 2000 ? notPruned : next(e)
+    pruning.fresh = false
     let cause = pruning.lowered ? 'due' : ''
     if (e.trigger !== 'precompute') await restoreThreshold($)
     if (e.trigger === 'manual' || e.trigger === 'plugin') {
