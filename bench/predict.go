@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"claudecut/launcher/handoff"
 	"claudecut/launcher/predict"
 	"claudecut/launcher/predict/index"
 	terms "claudecut/launcher/predict/words"
@@ -93,7 +92,7 @@ func (r PredictRun) Score() (*PredictScore, error) {
 		sample = p.Sample(q.Files)
 		s.Learning.Add(sample.Right, sample.Answers)
 		s.LearningSamples = append(s.LearningSamples, sample)
-		task, e := predict.Begin(q.Task, handoff.Mask, p)
+		task, e := predict.Begin(q.Task, ui.Mask, p)
 		task.Edited = q.Files
 		evidence[memory.Add(task)] = e
 		memory.Learn(func(id int) predict.Evidence { return evidence[id] })

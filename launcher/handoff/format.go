@@ -5,6 +5,8 @@ package handoff
 import (
 	"strings"
 	"unicode/utf8"
+
+	"claudecut/launcher/ui"
 )
 
 // Format is what a handoff holds, as the model is asked for it.
@@ -41,7 +43,7 @@ func heading(line string) (title string, ok bool) {
 // Compose makes a handoff of the model's text and our facts, masked and capped.
 func Compose(text string, facts Facts) string {
 	// Masking comes first, or a cut could leave half a secret that no rule knows.
-	text = strings.TrimSpace(Mask(text))
+	text = strings.TrimSpace(ui.Mask(text))
 	if len(text) > MaxText {
 		// The middle goes, since the goal is at the start and the next step at the end.
 		const gap = "\n[cut to fit]\n"
@@ -64,7 +66,7 @@ func head(s string, n int) string {
 
 // brief is s on one line, masked, in about n bytes.
 func brief(s string, n int) string {
-	s = strings.Join(strings.Fields(Mask(head(s, 8*n))), " ")
+	s = strings.Join(strings.Fields(ui.Mask(head(s, 8*n))), " ")
 	if len(s) > n {
 		return head(s, n) + "…"
 	}

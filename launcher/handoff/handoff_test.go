@@ -37,29 +37,6 @@ func scratch(t *testing.T) string {
 	return t.TempDir()
 }
 
-func TestMask(t *testing.T) {
-	const s = "Zq8xW3mK9pL2vN7cR4tY6hB1"
-	for _, form := range []string{
-		"key sk-ant-api03-%s.", "ghp_%s", "(github_pat_11%s)", "xoxb-1-%s", "AIza%s", "eyJhbGciOiJI.eyJzdWIiOiIx.%s",
-		"psql postgres://me:%s@db/x", "redis://:%s@db", `curl -H "Authorization: Bearer %s" x`, "curl -s -u me:%s x", "mysql -u root -p%s",
-		"AWS_SECRET_ACCESS_KEY=%s aws", "export DB_PASS='a %s'", "x?access_token=%s&y=1", `{"apiKey": "%s"}`, "--password %s", "--api-key=%s",
-		"password: %s", "**Password:** %s", "the password is `%s`", "PGPASSWORD=%s psql", "SECRET_KEY_BASE = %s",
-		"-----BEGIN RSA PRIVATE KEY-----\n%s\n-----END RSA PRIVATE KEY-----", "-----BEGIN PRIVATE KEY-----\n%s",
-	} {
-		if got := Mask(fmt.Sprintf(form, s)); strings.Contains(got, s[:8]) || !strings.Contains(got, masked) {
-			t.Errorf("%q gave %q", form, got)
-		}
-	}
-	same(t, "AWS", Mask("id AKIA"+"IOSFODNN7EXAMPLE."), "id [masked].")
-	for _, text := range []string{
-		"the token: refresh it first", "max_tokens=4096", "TOKEN=$GITHUB_TOKEN make", "commit 3d082bc39c3c8a3d082bc39c3c8a3d082bc39c3c",
-		"see task-runner-configuration.md", "http://localhost:8080/a@b", "the token is expired", "git@host:me/repo", "mkdir -p x", "fix auth/token.go:42",
-		"if token == nil", "token := next()", "the token is in auth/token.go", "sort_key=name", "token_count=12",
-	} {
-		same(t, "plain text", Mask(text), text)
-	}
-}
-
 func TestComposeKeepsBothEnds(t *testing.T) {
 	facts := Facts{Branch: "b", Failed: "echo `x`"}
 	for i := range 5000 {

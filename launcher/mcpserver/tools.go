@@ -10,7 +10,6 @@ import (
 
 	"claudecut/launcher/claude"
 	"claudecut/launcher/config"
-	"claudecut/launcher/handoff"
 	"claudecut/launcher/predict"
 	"claudecut/launcher/predict/index"
 	"claudecut/launcher/state"
@@ -137,7 +136,7 @@ func feedback(in struct {
 		var t predict.Task
 		var e predict.Evidence
 		if _, err = aim(in.Task, func(project *predict.Project, _ *predict.Prediction) string {
-			t, e = predict.Begin(in.Task, handoff.Mask, project.Predict(in.Task, 10))
+			t, e = predict.Begin(in.Task, ui.Mask, project.Predict(in.Task, 10))
 			return ""
 		}); err == nil {
 			correction.Task, err = store.Keep(t, e)

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"claudecut/launcher/claude"
-	"claudecut/launcher/handoff"
 	"claudecut/launcher/predict"
 	"claudecut/launcher/predict/index"
 	"claudecut/launcher/state"
+	"claudecut/launcher/ui"
 )
 
 func init() {
@@ -58,7 +58,7 @@ func aimPrompt(e *Event, a *Answer) error {
 	return predict.WatchOf(e.Session).Update(func(w *predict.Watch) error {
 		if begins {
 			*w = predict.Watch{Root: root}
-			w.Task, w.Evidence = predict.Begin(prompt, handoff.Mask, p)
+			w.Task, w.Evidence = predict.Begin(prompt, ui.Mask, p)
 		}
 		w.Task.Complaint = w.Task.Complaint || predict.IsComplaint(prompt)
 		if !midTurn {

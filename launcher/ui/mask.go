@@ -1,7 +1,8 @@
-package handoff
+package ui
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -13,23 +14,26 @@ const masked = "[masked]"
 type rule struct {
 	cues    string
 	pattern func() *regexp.Regexp
+	// sure is set where the secret's own shape tells it, not the words around it.
+	sure bool
 }
 
 var rules = sync.OnceValue(func() []rule {
 	lazy := func(cues, pattern string) rule {
-		return rule{cues, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
+		return rule{cues, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), false}
 	}
+	sure := func(cues, pattern string) rule { return rule{cues, lazy(cues, pattern).pattern, true} }
 	const value = `("[^"\n]+"|'[^'\n]+'|[^\s"'&;,` + "`" + `]+)`
 	const name = `(?:secret|token|passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|credentials?|(?:api|access|private|secret|account|signing|encryption|master)[_-]?key|(?-i:_KEY))`
 	const names = "secret token pass pwd credential key"
 	return []rule{
-		lazy("-----begin", `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$))`),
-		lazy("sk- k_live k_test whsec_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox xapp- npm_ pypi- hf_ aiza ya29. sg. dop_v1_",
+		sure("-----begin", `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$))`),
+		sure("sk- k_live k_test whsec_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox xapp- npm_ pypi- hf_ aiza ya29. sg. dop_v1_",
 			`\b((?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|pypi-|AIza|ya29\.|SG\.|dop_v1_)[\w.-]{15,}\w|(?:npm|hf)_[A-Za-z0-9]{30,})`),
-		lazy("akia asia", `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`),
+		sure("akia asia", `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`),
 		lazy("eyj", `\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),
 		lazy("://", `(://[^\s:/@]*:)([^\s/]+)@`),
-		lazy("hooks.slack.com webhooks", `(hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)([\w/-]+)`),
+		sure("hooks.slack.com webhooks", `(hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)([\w/-]+)`),
 		lazy("authorization bearer", `(?i)(authorization["']?\s*[:=]\s*["']?(?:basic|token|bearer) +|bearer +)([\w.~+/=-]{8,})`),
 		lazy("curl", `(\bcurl\b[^\n|;]* (?:-u|--user)[ =]?["']?[^\s:]+:)([^\s"']+)`),
 		lazy("mysql mariadb sshpass", `(\b(?:mysql|mariadb)\w*\b[^\n|;]* -p|\bsshpass -p ?)`+value),
@@ -43,14 +47,34 @@ var rules = sync.OnceValue(func() []rule {
 func Mask(text string) string {
 	lower := strings.ToLower(text)
 	for _, r := range rules() {
-		for cue := range strings.FieldsSeq(r.cues) {
-			if strings.Contains(lower, cue) {
-				text = r.apply(text)
-				break
-			}
+		if r.cued(lower) {
+			text = r.apply(text)
 		}
 	}
 	return text
+}
+
+// HoldsKey reports whether text has a key that is unmistakably one. Unlike Mask,
+// it passes over code that handles a secret, and a manual's placeholders.
+func HoldsKey(text string) bool {
+	lower := strings.ToLower(text)
+	for _, r := range rules() {
+		if !r.sure || !r.cued(lower) {
+			continue
+		}
+		for _, match := range r.pattern().FindAllStringSubmatch(text, -1) {
+			key := strings.ToLower(match[len(match)-1])
+			madeUp := slices.ContainsFunc([]string{"xxxx", "0000", "1234", "...", "your", "example"}, func(s string) bool { return strings.Contains(key, s) })
+			if len(key) >= 20 && strings.ContainsAny(key, "0123456789") && key != match[len(match)-1] && !madeUp {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (r rule) cued(lower string) bool {
+	return slices.ContainsFunc(strings.Fields(r.cues), func(cue string) bool { return strings.Contains(lower, cue) })
 }
 
 func (r rule) apply(text string) string {
