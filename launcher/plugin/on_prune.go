@@ -67,6 +67,9 @@ func pruneRequest(e *Event, a *Answer) error {
 	}
 	look := false
 	err := prune.Record(e.Session).Update(func(s *prune.Session) error {
+		if r.Lifetime == 0 && s.Lifetime == 0 {
+			r.Lifetime = recordedLifetime(e.Transcript)
+		}
 		look = s.Advance(r)
 		return nil
 	})
@@ -74,6 +77,17 @@ func pruneRequest(e *Event, a *Answer) error {
 		a.Set("look", true)
 	}
 	return err
+}
+
+// recordedLifetime is that of the last cache write, for a release that does not tell it.
+func recordedLifetime(path string) time.Duration {
+	switch latest, _ := transcript.Tail(path); {
+	case latest.Usage.CacheWrite1h > 0:
+		return time.Hour
+	case latest.Usage.CacheWrite5m > 0:
+		return 5 * time.Minute
+	}
+	return 0
 }
 
 // pruneAsk remembers a /prune, since `-p /prune` ends before a compaction can start.

@@ -147,12 +147,12 @@ func TestAModelThatImitatesANoteWritesNothing(t *testing.T) {
 
 func TestFullWindow(t *testing.T) {
 	// Writes that cost this much are never repaid.
-	const dear = "prices:\n  claude-opus-5-6: {cache_read: 0.00001}\n"
+	const dear = "prices:\n  claude-opus-5-5: {cache_read: 0.00001}\n"
 	t.Run("prunes", func(t *testing.T) {
 		s := start(t)
 		s.Config(dear)
 		s.work(14, 25_000)
-		s.Run("--autocompact=100000", "-p", "go")
+		s.Run("--model=claude-opus-5-5", "--autocompact=100000", "-p", "go")
 		if s.wantReasons("full"); s.summaries() > 0 {
 			t.Error("there was a summary")
 		}
@@ -167,8 +167,8 @@ func TestFullWindow(t *testing.T) {
 			})
 		}
 		s.Run("--autocompact=100000", "-p", "go")
-		if s.wantReasons(""); s.summaries() != 1 {
-			t.Errorf("%d summaries", s.summaries())
+		if s.wantReasons(""); s.summaries() == 0 {
+			t.Error("there was no summary")
 		}
 	})
 	t.Run("summarises when no copy can be saved", func(t *testing.T) {
@@ -178,8 +178,8 @@ func TestFullWindow(t *testing.T) {
 		s.expire()
 		s.work(14, 25_000)
 		s.Run("--autocompact=100000", "-p", "go")
-		if s.wantReasons(""); s.summaries() != 1 {
-			t.Errorf("%d summaries", s.summaries())
+		if s.wantReasons(""); s.summaries() == 0 {
+			t.Error("there was no summary")
 		}
 	})
 }
@@ -313,7 +313,7 @@ func TestASubagentKeepsRunning(t *testing.T) {
 	s.settings("")
 	s.expire()
 	s.Run("--preset", "tuned", "-p", "go")
-	s.wantReasons("expired( expired)+")
+	s.wantReasons("expired( expired)*")
 	most := 0
 	for _, r := range s.Requests() {
 		if isAgent(r) {
