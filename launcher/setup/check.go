@@ -60,7 +60,7 @@ func Check() []Health {
 	case in.Options.StatusLine && err == nil:
 		all = append(all, fault("status line", "it is gone from %s", configPath(settingsFile)))
 	}
-	if in.Options.Rules && Installed().Rules {
+	if in.Options.Rules && hasRules() {
 		all = append(all, Health{Part: "rules", Text: "in " + configPath(rulesFile)})
 	} else if in.Options.Rules {
 		all = append(all, fault("rules", "the marked block is gone from %s", configPath(rulesFile)))

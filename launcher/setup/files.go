@@ -80,7 +80,3 @@ func writable(path string) error {
 	}
 	return nil
 }
-
-func tooLarge(what string, limit int) error {
-	return ui.Errorf("%s: larger than %d MiB", what, limit>>20).Hint("leave out what is not a skill's own")
-}

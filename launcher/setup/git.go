@@ -106,13 +106,13 @@ func (c checkout) read(files []indexed) (tree, error) {
 			return nil, fmt.Errorf("cannot read %s from git: %w", f.name, err)
 		}
 		if total += size; total > maxSkills {
-			return nil, tooLarge("the skills' folders", maxSkills)
+			return nil, errTooLarge()
 		}
 		data := make([]byte, size+len("\n"))
 		if _, err := io.ReadFull(out, data); err != nil {
 			return nil, fmt.Errorf("cannot read %s from git: %w", f.name, err)
 		}
-		t[f.name] = leaf{string(data[:size]), modes[f.mode]}
+		t[f.name] = leaf{data[:size], modes[f.mode]}
 	}
 	return t, nil
 }

@@ -4,15 +4,12 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"claudecut/launcher/claude"
 	"claudecut/launcher/plugin"
 	"claudecut/launcher/state"
-	"claudecut/launcher/ui"
 )
 
 // Options say what setup installs.
@@ -66,17 +63,8 @@ func startPlan() (*Plan, installation, error) {
 // Installed returns the options of the last setup, or none.
 func Installed() Options {
 	in, _ := installRecord().Load()
-	rules, _ := readUserFile(configPath(rulesFile))
-	_, in.Options.Rules, _ = cutRules(rules)
+	in.Options.Rules = hasRules()
 	return in.Options
-}
-
-func readSettings() (*claude.Document, error) {
-	data, err := readUserFile(configPath(settingsFile))
-	if err != nil {
-		return nil, err
-	}
-	return parseSettings(data)
 }
 
 // Install plans to load the plugin in every session. The user's config gets one
@@ -91,16 +79,13 @@ func Install(o Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	status, rules := addition{settingsFile, nil, removeStatusLine}, addition{rulesFile, nil, removeRules}
+	status := addition{settingsFile, nil, removeStatusLine}
 	if o.StatusLine = o.StatusLine && o.Hooks; o.StatusLine && hasOwnStatusLine(settings) && !o.Force {
 		o.StatusLine = false
 		p.notef("your own status line stays; --force replaces it")
 	}
 	if o.StatusLine {
 		status.add = addStatusLine
-	}
-	if o.Rules {
-		rules.add = addRules
 	}
 	if why := switchedOff(settings, o); why != "" {
 		p.notef("%s", why)
@@ -113,7 +98,7 @@ func Install(o Options) (*Plan, error) {
 	in.Stage, in.Options = installing, o
 	p.then(func() error { return installRecord().Save(in) })
 	p.copyPlugin(o)
-	if err := errors.Join(p.linkPlugin(), p.edit(status, in.Originals), p.edit(rules, in.Originals)); err != nil {
+	if err := errors.Join(p.linkPlugin(), p.edit(status, in.Originals), p.editRules(o.Rules, in.Originals)); err != nil {
 		return nil, err
 	}
 	if unfinished && p.Empty() {
@@ -135,85 +120,4 @@ func switchedOff(settings *claude.Document, o Options) string {
 		return "disableAllHooks in " + configPath(settingsFile) + " stops pruning and the guard"
 	}
 	return ""
-}
-
-func (p *Plan) copyPlugin(o Options) {
-	dir := installPath("plugin")
-	have, _ := plugin.ReadCopy(dir)
-	want := plugin.Copy{Binary: claude.Self(), Hooks: o.Hooks, MCP: o.MCP, Keys: have.Keys}
-	if !want.Outdated() && len(want.Damaged(dir)) == 0 {
-		return
-	}
-	parts := []string{"skills"}
-	if o.Hooks {
-		parts = append(parts, "pruning", "the guard")
-	}
-	if o.MCP {
-		parts = append(parts, "the MCP server")
-	}
-	p.showf("write %s (%s)", dir, strings.Join(parts, ", "))
-	p.then(func() error { return want.Write(dir) })
-}
-
-// What can be in the plugin's place among the skills.
-const (
-	nothing = iota
-	ourLink
-	keptSkills
-	foreign
-)
-
-func occupant() int {
-	dir := plugin.InstalledDir()
-	target, _ := os.Readlink(dir)
-	manifest, _ := readUserFile(filepath.Join(dir, ".claude-plugin", "plugin.json"))
-	switch parts := strings.Split(target, "/"); {
-	case !exists(dir):
-		return nothing
-	// Dotfiles may bring the link from a machine with other folders.
-	case len(parts) > 3 && slices.Equal(parts[len(parts)-4:len(parts)-2], []string{"claudecut", "installed"}):
-		return ourLink
-	case target == "" && gjson.GetBytes(manifest, "author.name").Str == plugin.Name && !exists(filepath.Join(dir, "hooks")):
-		return keptSkills
-	}
-	return foreign
-}
-
-func (p *Plan) linkPlugin() error {
-	link, dir := plugin.InstalledDir(), installPath("plugin")
-	switch occupant() {
-	case foreign:
-		return ui.Errorf("%s exists, and setup did not make it", link).Hint("move it away")
-	case ourLink:
-		if physical(link) == physical(dir) {
-			return nil
-		}
-	case keptSkills:
-		p.removeKeptSkills()
-	}
-	text := linkText(link, dir)
-	p.showf("link %s -> %s", link, text)
-	p.then(func() error {
-		_ = os.Remove(link)
-		if err := os.MkdirAll(physical(filepath.Dir(link)), 0o700); err != nil {
-			return err
-		}
-		return os.Symlink(text, link)
-	})
-	return writable(physical(filepath.Dir(link)))
-}
-
-func (p *Plan) removeKeptSkills() {
-	dir := plugin.InstalledDir()
-	p.showf("remove %s", dir)
-	p.then(func() error {
-		files, err := readTree(dir)
-		if err == nil {
-			err = p.backUp(plugin.Name, files)
-		}
-		if err != nil {
-			return err
-		}
-		return tree(nil).replace(dir)
-	})
 }

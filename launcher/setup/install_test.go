@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"claudecut/launcher/claude"
 	"claudecut/launcher/plugin"
 	"claudecut/launcher/state"
 )
@@ -192,5 +193,12 @@ func BenchmarkInstall(b *testing.B) {
 				apply(b, uninstallAll)
 			}
 		})
+	}
+}
+
+func TestSetupMakesNoFileThatUninstallCannotRead(t *testing.T) {
+	newHome(t, map[string]string{".claude/CLAUDE.md": strings.Repeat("x", claude.MaxDocument-10)})
+	if _, err := installAll(); err == nil || !strings.Contains(err.Error(), "would be larger") {
+		t.Error(err)
 	}
 }

@@ -76,7 +76,7 @@ func (p *Plan) backUp(name string, files tree) error {
 		p.Backups = state.Path("backups", time.Now().Format("2006-01-02T15.04.05.000"))
 	}
 	for file, l := range files {
-		if err := state.Write(filepath.Join(p.Backups, name, file), []byte(l.data)); err != nil {
+		if err := state.Write(filepath.Join(p.Backups, name, file), l.data); err != nil {
 			return err
 		}
 	}

@@ -1,32 +1,94 @@
 package setup
 
 import (
-	"maps"
+	"io/fs"
 	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"claudecut/launcher/claude"
+	"claudecut/launcher/ui"
+
 	"github.com/tidwall/gjson"
 )
 
-// secrets finds the variables in a settings file whose names say that they hold
-// a credential, and addresses with a password in them.
-func secrets(settings []byte) map[string]gjson.Result {
-	d, err := parseSettings(settings)
-	if err != nil {
-		return nil
+const (
+	// A switch, a count or a wildcard is too short to be a credential.
+	shortestSecret = 8
+	// maxSearched is above any file that is written by hand.
+	maxSearched = 1 << 20
+)
+
+// hideSecrets readies a diff of file for a log or a model. It hides every value
+// in env, since a variable's name need not say what it holds.
+func hideSecrets(changes string, file []byte) string {
+	var pairs []string
+	if d, err := parseSettings(file); err == nil {
+		for _, value := range d.Get("env").ForEach {
+			if len(value.Str) >= shortestSecret {
+				pairs = append(pairs, value.Raw, `"[masked]"`)
+			}
+		}
 	}
-	all := d.Get("env").Map()
-	maps.DeleteFunc(all, func(name string, value gjson.Result) bool {
-		named := slices.ContainsFunc(strings.Split(strings.ToUpper(name), "_"), func(word string) bool {
-			return slices.Contains([]string{"KEY", "APIKEY", "TOKEN", "PAT", "SECRET", "PASS", "PASSWORD", "PASSPHRASE", "CREDENTIALS", "HEADERS"}, word)
-		})
-		address, err := url.Parse(value.Str)
-		// A switch or a count is too short to be one.
-		return len(value.Str) < 8 || !named && (err != nil || address.User == nil)
+	return ui.Mask(strings.NewReplacer(pairs...).Replace(changes))
+}
+
+// credential names one in or under path, or is empty.
+func credential(path string) (found string) {
+	if filepath.Base(path) == settingsFile {
+		data, _ := readUserFile(path)
+		if found = secretSetting("", gjson.Parse(strings.TrimPrefix(claude.DecodeText(data).Body, "\ufeff"))); found != "" {
+			return found
+		}
+	}
+	_ = filepath.WalkDir(path, func(name string, entry fs.DirEntry, err error) error {
+		// These hold test keys and bundles of public certificates.
+		if err != nil || entry.IsDir() && slices.Contains([]string{".git", "node_modules", "site-packages"}, entry.Name()) {
+			return fs.SkipDir
+		}
+		if !entry.Type().IsRegular() {
+			return nil
+		}
+		if data, _ := claude.ReadLimited(name, maxSearched); private(name) {
+			found = name
+		} else if ui.HoldsKey(string(data)) {
+			found = "something in " + name
+		} else {
+			return nil
+		}
+		return fs.SkipAll
 	})
-	return all
+	return found
+}
+
+// secretSetting is the path of the first value under v that is or holds a credential.
+func secretSetting(path string, v gjson.Result) string {
+	if v.Type == gjson.JSON {
+		for key, inner := range v.ForEach {
+			if found := secretSetting(strings.TrimPrefix(path+"."+key.String(), "."), inner); found != "" {
+				return found
+			}
+		}
+		return ""
+	}
+	// The mask is as long as the shortest secret.
+	if shown := ui.Mask(v.Str); shown != v.Str && len(shown) <= len(v.Str) {
+		return path
+	}
+	if name, ok := strings.CutPrefix(path, "env."); ok && len(v.Str) >= shortestSecret {
+		if address, err := url.Parse(v.Str); err == nil && address.User != nil || namesSecret(name) {
+			return path
+		}
+	}
+	return ""
+}
+
+func namesSecret(variable string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ToUpper(variable), "_"), func(word string) bool {
+		return slices.Contains([]string{"KEY", "PAT", "PASS", "AUTH", "HEADERS", "WEBHOOK"}, word) ||
+			slices.ContainsFunc([]string{"APIKEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIALS"}, func(end string) bool { return strings.HasSuffix(word, end) })
+	})
 }
 
 // private reports whether a file's name is that of a credential.

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"claudecut/launcher/config"
 	"claudecut/launcher/state"
 	"claudecut/launcher/ui"
 )
@@ -98,24 +97,6 @@ func Sync(file string, dryRun bool) (outcomes []Outcome, notes []string, err err
 		return nil, nil, ui.Errorf("%w", err).Hint("fix that, then run the sync again to finish it")
 	}
 	return outcomes, b.notes, record.Save(after)
-}
-
-// readRecipe also returns the folder that the file really is in, where its
-// patches are when it is linked from a dotfiles repository.
-func readRecipe(file string) (r recipe, base string, err error) {
-	data, err := config.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return r, "", ui.Errorf("%s does not exist", file).Hint("list your skills in it; for a start: sources: [{git: URL, tag: v1.0}]")
-	} else if err != nil {
-		return r, "", err
-	}
-	if err := config.Decode(file, data, &r); err != nil {
-		return r, "", err
-	}
-	if r.Sources == nil && r.Local == nil {
-		return r, "", ui.Errorf("%s lists no sources and no local skills", file).Hint("to remove every synced skill, write: sources: []")
-	}
-	return r, filepath.Dir(physical(file)), nil
 }
 
 // decide compares s with the folder in its place. made holds the keys under

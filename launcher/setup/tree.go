@@ -1,7 +1,9 @@
 package setup
 
 import (
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -12,15 +14,16 @@ import (
 
 	"claudecut/launcher/claude"
 	"claudecut/launcher/state"
+	"claudecut/launcher/ui"
 )
 
 // tree is a folder's files in memory, by slash-separated path.
 type tree map[string]leaf
 
 // leaf is a file, or with fs.ModeSymlink a link to data. Its permissions are
-// the two that git knows.
+// the two that git knows, less those for others if only the owner could read it.
 type leaf struct {
-	data string
+	data []byte
 	mode fs.FileMode
 }
 
@@ -29,20 +32,28 @@ const (
 	programMode fs.FileMode = 0o755
 )
 
+func errTooLarge() error {
+	return ui.Errorf("it would hold more than %d MiB", maxSkills>>20).Hint("leave out what is not a skill's own")
+}
+
 func readLeaf(file string, info fs.FileInfo) (leaf, error) {
 	if info.Mode()&fs.ModeSymlink != 0 {
 		target, err := os.Readlink(file)
-		return leaf{target, fs.ModeSymlink}, err
+		return leaf{[]byte(target), fs.ModeSymlink}, err
 	}
 	data, err := claude.ReadLimited(file, maxSkills)
+	mode := plainMode
 	if info.Mode()&0o100 != 0 {
-		return leaf{string(data), programMode}, err
+		mode = programMode
 	}
-	return leaf{string(data), plainMode}, err
+	if info.Mode()&0o004 == 0 {
+		mode &= 0o700
+	}
+	return leaf{data, mode}, err
 }
 
 func readTree(dir string) (tree, error) {
-	t, size := tree{}, 0
+	t, size := tree{}, int64(0)
 	return t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
@@ -54,12 +65,13 @@ func readTree(dir string) (tree, error) {
 			return nil
 		}
 		info, err := entry.Info()
-		if err == nil {
-			t[name], err = readLeaf(filepath.Join(dir, name), info)
+		if err != nil {
+			return err
 		}
-		if size += len(t[name].data); size > maxSkills {
-			return tooLarge(dir, maxSkills)
+		if size += info.Size(); size > maxSkills {
+			return errTooLarge()
 		}
+		t[name], err = readLeaf(filepath.Join(dir, name), info)
 		return err
 	})
 }
@@ -71,12 +83,13 @@ func litter(name string) bool {
 	})
 }
 
-// key changes with any name, byte or mode that is not litter.
+// key changes with any name, byte or kind of file that is not litter. What others
+// may do with a file is left out, since the umask has a say in that.
 func (t tree) key() string {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(t)) {
 		if !litter(name) {
-			parts = append(parts, name, t[name].mode.String(), state.Key(t[name].data))
+			parts = append(parts, name, fmt.Sprintf("%v %x", t[name].mode&^0o077, sha256.Sum256(t[name].data)))
 		}
 	}
 	return state.Key(parts...)
@@ -96,9 +109,9 @@ func (t tree) write(dir string) error {
 			break
 		}
 		if l.mode == fs.ModeSymlink {
-			err = root.Symlink(l.data, name)
+			err = root.Symlink(string(l.data), name)
 		} else {
-			err = root.WriteFile(name, []byte(l.data), l.mode)
+			err = root.WriteFile(name, l.data, l.mode)
 		}
 	}
 	return errors.Join(err, root.Close())

@@ -3,11 +3,9 @@ package setup
 import (
 	"errors"
 	"os"
-	"path/filepath"
 
 	"golang.org/x/sys/unix"
 
-	"claudecut/launcher/plugin"
 	"claudecut/launcher/state"
 )
 
@@ -24,7 +22,7 @@ func Uninstall(keepSkills, purge bool) (*Plan, error) {
 	}
 	err = errors.Join(
 		p.edit(addition{settingsFile, nil, removeStatusLine}, in.Originals),
-		p.edit(addition{rulesFile, nil, removeRules}, in.Originals),
+		p.editRules(false, in.Originals),
 		p.unlinkPlugin(keepSkills, in.Stage != ""),
 	)
 	if err != nil {
@@ -42,27 +40,6 @@ func Uninstall(keepSkills, purge bool) (*Plan, error) {
 		p.purge()
 	}
 	return p, nil
-}
-
-func (p *Plan) unlinkPlugin(keepSkills, recorded bool) error {
-	link := plugin.InstalledDir()
-	switch found := occupant(); {
-	case keepSkills && (found == ourLink || found == nothing && recorded):
-		skills := tree{}
-		for name, data := range (plugin.Copy{}).Files() {
-			skills[name] = leaf{string(data), plainMode}
-		}
-		p.showf("write %s (the skills alone)", link)
-		p.then(func() error { return skills.replace(link) })
-	case found == ourLink:
-		p.showf("remove %s", link)
-		p.then(func() error { return os.Remove(link) })
-	case found == keptSkills && !keepSkills:
-		p.removeKeptSkills()
-	default:
-		return nil
-	}
-	return writable(physical(filepath.Dir(link)))
 }
 
 // purge follows no link, so a config that is linked from dotfiles stays there.
