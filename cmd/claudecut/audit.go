@@ -50,12 +50,20 @@ func (c *auditCmd) Validate() error {
 	switch {
 	case c.Recent != nil && *c.Recent < 1:
 		return fmt.Errorf("--recent cannot be %d: give 1 or more", *c.Recent)
+	case sameFile(c.CSV, c.Baseline):
+		return fmt.Errorf("--csv would replace the baseline: give it another name")
 	case c.CSV == "-" && c.JSON:
 		return fmt.Errorf("--json cannot be used with --csv -")
 	case c.By != "" && !slices.Contains(cost.Groupings, c.By):
 		return ui.Errorf("--by cannot be %q: %s", c.By, ui.Suggest(c.By, cost.Groupings))
 	}
 	return nil
+}
+
+func sameFile(a, b string) bool {
+	x, errX := os.Stat(a)
+	y, errY := os.Stat(b)
+	return errX == nil && errY == nil && os.SameFile(x, y)
 }
 
 func (c *auditCmd) Run(cfg *config.Config) error {

@@ -49,6 +49,9 @@ func launch(words []string) error {
 		return missing
 	}
 	plan, err := planLine(cli, cfg, line)
+	if err == nil && !line.Show {
+		err = holdForBudget(cli, cfg, plan)
+	}
 	if err != nil {
 		return err
 	}

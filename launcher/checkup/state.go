@@ -51,7 +51,7 @@ func checkState() (all []Finding) {
 		return nil
 	})
 	if all == nil {
-		return []Finding{ok(check, "%s; records that this version reads: %s", root, ui.Count(records))}
+		return []Finding{ok(check, "%s; records read: %s", root, ui.Count(records))}
 	}
 	return all
 }

@@ -2,7 +2,6 @@ package cost
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -40,21 +39,8 @@ type Report struct {
 	// sessions is oldest first, and starts counts them by how their ids begin.
 	sessions []*Row
 	starts   map[string]int
-}
-
-// Row is the requests of one day, week, month, project, model or session.
-type Row struct {
-	Key string `json:"key"`
-	// Project is set for a session.
-	Project string `json:"project,omitempty"`
-	Tally
-	// PeakContext leaves out subagents, unless the row has nothing else.
-	PeakContext    int       `json:"peak_context"`
-	CostPerRequest float64   `json:"cost_per_request"`
-	Last           time.Time `json:"last,omitzero"`
-
-	last     int64
-	sidePeak int
+	// recent says that only the last few days or sessions are counted.
+	recent bool
 }
 
 // Pruning is what the prunes of a report did.
@@ -63,49 +49,6 @@ type Pruning struct {
 	Freed    int     `json:"tokens_freed"`
 	SavedUSD float64 `json:"saved_usd_estimate"`
 }
-
-func (row *Row) count(r *transcript.Request, t *Tally) {
-	row.add(t)
-	row.last = max(row.last, r.At)
-	if r.Thread == transcript.Main {
-		row.PeakContext = max(row.PeakContext, r.Context())
-	} else {
-		row.sidePeak = max(row.sidePeak, r.Context())
-	}
-}
-
-// rows is a set of rows by key. Requests come in runs, so it keeps the last.
-type rows struct {
-	byKey map[string]*Row
-	last  *Row
-}
-
-func (rs *rows) get(key string) *Row {
-	if rs.last == nil || rs.last.Key != key {
-		if rs.last = rs.byKey[key]; rs.last == nil {
-			rs.last = &Row{Key: key}
-			rs.byKey[key] = rs.last
-		}
-	}
-	return rs.last
-}
-
-func (rs *rows) sorted(order func(a, b *Row) int) []*Row {
-	all := slices.AppendSeq(make([]*Row, 0, len(rs.byKey)), maps.Values(rs.byKey))
-	for _, row := range all {
-		row.PeakContext, row.CostPerRequest, row.Last = cmp.Or(row.PeakContext, row.sidePeak), row.PerRequest(), localTime(row.last)
-	}
-	slices.SortFunc(all, func(a, b *Row) int {
-		if first := order(a, b); first != 0 {
-			return first
-		}
-		return cmp.Compare(a.Key, b.Key)
-	})
-	return all
-}
-
-func dearestFirst(a, b *Row) int { return cmp.Compare(b.USD, a.USD) }
-func oldestFirst(a, b *Row) int  { return cmp.Compare(a.last, b.last) }
 
 // auditor is one pass over an archive.
 type auditor struct {
@@ -121,14 +64,14 @@ type auditor struct {
 	// only, if it is set, holds the sessions to count.
 	only map[string]bool
 	// watch, if it is set, sees each request of a main thread that is counted.
-	watch func(f *transcript.File, r *transcript.Request, t *Tally, cold cause)
+	watch func(f *transcript.File, request int, t *Tally, cold cause)
 	// compactions is those that are counted.
 	compactions []Compaction
 }
 
 func newAuditor(a *transcript.Archive, prices Prices, q Query) *auditor {
 	return &auditor{
-		Report: &Report{Period: q.Period, By: q.By, Gaps: gapsOf(a)}, query: q, prices: prices.lookup(),
+		Report: &Report{Period: q.Period, By: q.By, Gaps: gapsOf(a), recent: q.Recent > 0}, query: q, prices: prices.lookup(),
 		calendar: calendar{unit: q.By}, projects: projectNames(a), ledger: ledger{tools: map[string]float64{}},
 		groups: rows{byKey: map[string]*Row{}}, bySession: rows{byKey: make(map[string]*Row, len(a.Files))},
 	}
@@ -203,7 +146,7 @@ func (au *auditor) file(f *transcript.File, project, session string) {
 		switch r.Thread {
 		case transcript.Main:
 			if cold := au.thread.step(i, price, &split, &au.ledger); au.watch != nil {
-				au.watch(f, r, &t, cold)
+				au.watch(f, i, &t, cold)
 			}
 		case transcript.Subagent:
 			au.ledger.dollars[subagents] += t.USD
@@ -235,27 +178,4 @@ func (au *auditor) file(f *transcript.File, project, session string) {
 			au.compactions = append(au.compactions, c)
 		}
 	}
-}
-
-// projectNames finds for each project's folder the path that it is named after,
-// with every other character than a letter or a digit turned into a dash.
-func projectNames(a *transcript.Archive) map[string]string {
-	names := map[string]string{}
-	for _, f := range a.Files {
-		if names[f.Folder] == "" && namedAfter(f.Folder, f.Cwd) {
-			names[f.Folder] = f.Cwd
-		}
-	}
-	return names
-}
-
-func namedAfter(folder, path string) bool {
-	i := 0
-	for _, ch := range path {
-		if i == len(folder) || folder[i] != '-' && rune(folder[i]) != ch {
-			return false
-		}
-		i++
-	}
-	return i == len(folder)
 }

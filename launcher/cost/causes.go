@@ -2,11 +2,7 @@ package cost
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
-
-	"claudecut/launcher/ui"
 )
 
 // cause is a reason for a cost. Each dollar has at most one.
@@ -27,14 +23,14 @@ const (
 )
 
 var causeTexts = [causeCount]struct{ id, title, advice string }{
-	fixedStart:   {"fixed_start", "the fixed start of every request", "claudecut context shows each block of it, and what removes it"},
-	toolOutput:   {"old_tool_output", "old tool output, read again", "claudecut prunes it by default; type /prune after a large read"},
-	conversation: {"old_conversation", "old prompts, replies and edits, read again", "start each new task afresh: /wrap, then /clear"},
+	fixedStart:   {"fixed_start", "the fixed start of every request", "claudecut context shows its parts, and what removes each"},
+	toolOutput:   {"old_tool_output", "old tool output, reread", "claudecut prunes it; type /prune after a large read"},
+	conversation: {"old_conversation", "old prompts, replies and edits, reread", "start each new task afresh: /wrap, then /clear"},
 	expired:      {"expired_cache", "a cache that expired during a pause", "type /wrap before a break, and /clear after it"},
-	modelChange:  {"model_change", "a change of model, which empties the cache", "choose the model at the start; /gear changes only the effort"},
-	compaction:   {"compactions", "compactions", "let claudecut prune instead, or /wrap and /clear between tasks"},
+	modelChange:  {"model_change", "a change of model, which empties the cache", "pick the model at the start; /gear changes only effort"},
+	compaction:   {"compactions", "compactions", "let claudecut prune, or /wrap and /clear between tasks"},
 	prune:        {"prunes", "writing the cache again after prunes", "claudecut audit SESSION shows what each prune saved"},
-	otherMiss:    {"other_cache_misses", "other cache misses", "do not change tools, MCP servers or thinking in mid-session"},
+	otherMiss:    {"other_cache_misses", "other cache misses", "keep tools, MCP servers and thinking as they started"},
 	subagents:    {"subagents", "subagents", "give them a cheaper model, or use a preset that has none"},
 }
 
@@ -82,34 +78,4 @@ func (l *ledger) causes() []Cause {
 	}
 	slices.SortStableFunc(all, func(a, b Cause) int { return cmp.Compare(b.USD, a.USD) })
 	return all
-}
-
-func showCauses(causes []Cause, total float64) string {
-	if len(causes) == 0 {
-		return ""
-	}
-	table := ui.NewTable(">", ">", "")
-	for _, c := range causes[:min(3, len(causes))] {
-		dollars := ui.Dollars(c.USD)
-		if c.Estimate {
-			dollars = "~" + dollars
-		}
-		table.Row(dollars, share(c.USD, total), c.Title)
-		var tools []string
-		for _, t := range c.Tools[:min(3, len(c.Tools))] {
-			tools = append(tools, ui.Clip(t.Tool, 30)+" "+ui.Dollars(t.USD))
-		}
-		if tools != nil {
-			table.Row("", "", "  "+strings.Join(tools, ", "))
-		}
-		table.Row("", "", "  → "+c.Advice)
-	}
-	return "What cost most (~ is an estimate)\n" + table.String()
-}
-
-func share(part, whole float64) string {
-	if whole <= 0 {
-		return ""
-	}
-	return fmt.Sprintf("%.0f%%", 100*part/whole)
 }

@@ -200,7 +200,7 @@ func TestOwnBudgetHoldsOnePrintRun(t *testing.T) {
 	s.Config("budget: {window_tokens: 1k, block: on}\n")
 	for i, want := range []int{1, 1, 2, 3} {
 		r := s.Try(s.Bin, "-p", "go")
-		if len(s.Requests()) != want || i == 1 && !strings.Contains(r.Stdout+r.Stderr, "send it again") {
+		if len(s.Requests()) != want || (i == 1) != (r.Status == 1 && strings.Contains(r.Stderr, "send it again")) {
 			t.Fatalf("after run %d there are %d requests: %+v", i+1, len(s.Requests()), r)
 		}
 	}

@@ -62,10 +62,3 @@ func (g *Gaps) Warnings() []string {
 	}
 	return all
 }
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return ui.Count(n) + " " + noun
-}

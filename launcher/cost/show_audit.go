@@ -2,37 +2,34 @@ package cost
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
 
-	"claudecut/launcher/state"
 	"claudecut/launcher/ui"
-)
-
-const (
-	chartHeight = 4
-	chartWidth  = 60
 )
 
 // Overview is a report by day, shown on one screen.
 type Overview struct{ *Report }
 
-func (o Overview) String() string {
+func (o Overview) String() string { return ui.Screen(o.spaced()) }
+
+func (o Overview) spaced() string {
 	if o.Totals.Requests == 0 {
 		return o.heading()
 	}
 	sessions := ui.NewTable("dearest sessions", "last used", ">requests", ">peak", ">cost", "project")
 	for _, row := range o.Dearest[:min(3, len(o.Dearest))] {
-		sessions.Row(o.shortID(row.Key), date(row.Last), ui.Count(row.Requests), ui.Tokens(row.PeakContext), row.dollars(), shortPath(row.Project, 24))
+		sessions.Row(o.shortID(row.Key), date(row.Last), ui.Count(row.Requests), ui.Tokens(row.PeakContext), row.dollars(), fromHome(row.Project))
 	}
-	return paragraphs(o.heading()+o.chart(), o.kinds(), sessions.String(), showCauses(o.Causes, o.Totals.USD), o.Pruning.String()+notABill)
+	return paragraphs(o.heading()+o.chart(), o.kinds(), sessions.Shorten(5, ui.ClipStart).String(), showCauses(o.Causes, o.Totals.USD), o.Pruning.String()+notABill)
 }
 
 func (r *Report) heading() string {
 	span := "In all"
 	switch last := r.Until.Add(-time.Millisecond); {
+	case r.recent:
+		span = "The most recent"
 	case !r.Since.IsZero() && !r.Until.IsZero():
 		span = date(r.Since) + " to " + date(last)
 	case !r.Since.IsZero():
@@ -65,52 +62,11 @@ func (r *Report) kinds() string {
 	return table.String()
 }
 
-// chart draws the cost of each day as a column, or of several when there are many.
-func (o Overview) chart() string {
-	rows := slices.DeleteFunc(slices.Clone(o.Rows), func(row *Row) bool { return row.Key == undated })
-	if len(rows) == 0 {
-		return ""
-	}
-	first, last := rows[0].Last, rows[len(rows)-1].Last
-	if !o.Since.IsZero() && o.Since.After(first.AddDate(0, 0, -chartWidth)) {
-		first = o.Since
-	}
-	if now := time.Now(); o.Until.IsZero() && last.Before(now) && now.Before(first.AddDate(0, 0, chartWidth)) {
-		last = now
-	}
-	day := func(t time.Time) int {
-		return int(midnight(t, 0).Unix()-midnight(first, 0).Unix()+12*3600) / (24 * 3600)
-	}
-	each := day(last)/chartWidth + 1
-	columns := make([]float64, day(last)/each+1)
-	for _, row := range rows {
-		columns[day(row.Last)/each] += row.USD
-	}
-	top, width := slices.Max(columns), min(2, chartWidth/len(columns))
-	if top == 0 || len(columns) == 1 {
-		return ""
-	}
-	var out strings.Builder
-	for line := chartHeight - 1; line >= 0; line-- {
-		var bars string
-		for _, usd := range columns {
-			eighths := int(math.Ceil(usd/top*chartHeight*8)) - line*8
-			bars += string([]rune(" ▁▂▃▄▅▆▇█")[min(max(eighths, 0), 8)]) + strings.Repeat(" ", width-1)
-		}
-		if line == chartHeight-1 {
-			bars += " " + ui.Dollars(top) + " in " + plural(each, "day")
-		}
-		out.WriteString(strings.TrimRight(bars, " ") + "\n")
-	}
-	from, to := first.Local().Format("Jan 2"), last.Local().Format("Jan 2")
-	return out.String() + from + " " + strings.Repeat("─", max(1, len(columns)*width-len(from+to)-3)) + " " + to + "\n"
-}
-
 func (p Pruning) String() string {
 	if p.Prunes == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s took out %s tokens, which has saved an estimated %s so far.\n", plural(p.Prunes, "prune"), ui.Tokens(p.Freed), ui.Dollars(p.SavedUSD))
+	return fmt.Sprintf("%s took out %s tokens, and saved an estimated %s so far.\n", plural(p.Prunes, "prune"), ui.Tokens(p.Freed), ui.Dollars(p.SavedUSD))
 }
 
 // String is the table of rows.
@@ -119,18 +75,26 @@ func (r *Report) String() string {
 		return r.heading()
 	}
 	if r.By == "session" {
-		table := ui.NewTable("session", "last used", ">requests", ">peak context", ">cost", ">a request", "project")
+		table := ui.NewTable("session", "last used", ">requests", ">peak", ">cost", ">a request", "project")
 		for _, row := range r.Rows {
-			table.Row(r.shortID(row.Key), date(row.Last), ui.Count(row.Requests), ui.Count(row.PeakContext), row.dollars(), ui.Dollars(row.CostPerRequest), shortPath(row.Project, 40))
+			table.Row(r.shortID(row.Key), date(row.Last), ui.Count(row.Requests), ui.Count(row.PeakContext), row.dollars(), ui.Dollars(row.CostPerRequest), fromHome(row.Project))
 		}
 		table.Row("total", "", ui.Count(r.Totals.Requests), "", r.Totals.dollars(), ui.Dollars(r.Totals.PerRequest()))
-		return paragraphs(table.String(), r.heading()+notABill)
+		return paragraphs(table.Shorten(6, ui.ClipStart).String(), r.heading()+notABill)
 	}
-	table := ui.NewTable(r.By, ">requests", ">input", ">output", ">cache read", ">cache write", ">cost")
+	table, legend := r.tokenTable(ui.Count, "cache "), ""
+	if table.Excess() > 0 {
+		table, legend = r.tokenTable(ui.Tokens, "").Shorten(0, ui.ClipStart), "Read and write are the cache's. A wider window or --json has exact figures.\n"
+	}
+	return paragraphs(table.String(), r.heading()+legend+notABill)
+}
+
+func (r *Report) tokenTable(tokens func(int) string, cache string) *ui.Table {
+	table := ui.NewTable(r.By, ">requests", ">input", ">output", ">"+cache+"read", ">"+cache+"write", ">cost")
 	for _, row := range append(slices.Clip(r.Rows), &Row{Key: "total", Tally: r.Totals}) {
-		table.Row(shortPath(row.Key, 60), ui.Count(row.Requests), ui.Count(row.Input), ui.Count(row.Output), ui.Count(row.CacheRead), ui.Count(row.CacheWrite), row.dollars())
+		table.Row(fromHome(row.Key), ui.Count(row.Requests), tokens(row.Input), tokens(row.Output), tokens(row.CacheRead), tokens(row.CacheWrite), row.dollars())
 	}
-	return paragraphs(table.String(), r.heading()+notABill)
+	return table
 }
 
 // shortID is a session's id as far as its first dash, if that tells it from the report's others.
@@ -148,20 +112,30 @@ func (r *Report) shortID(id string) string {
 	return id
 }
 
-// shortPath keeps a path's end, which is what tells projects apart.
-func shortPath(path string, width int) string {
-	if rest, ok := strings.CutPrefix(path, state.Home()+"/"); ok {
-		path = "~/" + rest
+func showCauses(causes []Cause, total float64) string {
+	if len(causes) == 0 {
+		return ""
 	}
-	if letters := []rune(path); len(letters) > width {
-		return "…" + string(letters[len(letters)-width+1:])
+	table := ui.NewTable(">", ">", "")
+	for _, c := range causes[:min(3, len(causes))] {
+		dollars := ui.Dollars(c.USD)
+		if c.Estimate {
+			dollars = "~" + dollars
+		}
+		title, joint := c.Title, ": "
+		for _, t := range c.Tools[:min(3, len(c.Tools))] {
+			title, joint = title+joint+toolName(t.Tool)+" "+ui.Dollars(t.USD), ", "
+		}
+		table.Row(dollars, share(c.USD, total), title)
+		table.Row("", "", "→ "+c.Advice)
 	}
-	return path
+	return "What cost most (~ is an estimate)\n" + table.Shorten(2, clipList).String()
 }
 
-func date(t time.Time) string {
-	if t.IsZero() {
-		return undated
+// clipList drops whole items, since half of an amount would read as another.
+func clipList(s string, width int) string {
+	for ui.Width(s) > width && strings.Count(s, "$") > 1 && strings.Contains(s, ", ") {
+		s = s[:strings.LastIndex(s, ", ")]
 	}
-	return t.Local().Format(time.DateOnly)
+	return s
 }

@@ -2,12 +2,10 @@ package cost
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"time"
 
 	"claudecut/launcher/config"
-	"claudecut/launcher/state"
 	"claudecut/launcher/transcript"
 	"claudecut/launcher/ui"
 )
@@ -84,49 +82,3 @@ const slack = 1e-9
 
 // percent rounds down, so that 100% is never shown early.
 func percent(p float64) string { return fmt.Sprintf("%.0f%%", math.Floor(p+slack)) }
-
-// told is the highest level that somebody has heard about one gauge.
-type told struct {
-	Level Level     `json:"level"`
-	Until time.Time `json:"until"`
-}
-
-func toldRecord() state.Record[map[string]told] {
-	return state.Record[map[string]told]{Path: state.Path("budget", "told.json"), Version: 1}
-}
-
-// Unheard returns the warnings that are news to listener, and notes them as
-// heard until their window has passed. If it cannot note them it returns none,
-// or a prompt would be held for ever.
-func Unheard(warnings []Warning, listener string, now time.Time) ([]Warning, error) {
-	var news []Warning
-	sift := func(heard map[string]told) {
-		news = nil
-		for _, w := range warnings {
-			if t := heard[listener+" "+w.gauge.Name]; w.Level > t.Level || !t.Until.After(now) {
-				news = append(news, w)
-			}
-		}
-	}
-	if len(warnings) > 0 {
-		heard, _ := toldRecord().Load()
-		sift(heard)
-	}
-	if len(news) == 0 {
-		return nil, nil
-	}
-	err := toldRecord().Update(func(heard *map[string]told) error {
-		if sift(*heard); *heard == nil {
-			*heard = map[string]told{}
-		}
-		maps.DeleteFunc(*heard, func(_ string, t told) bool { return !t.Until.After(now) })
-		for _, w := range news {
-			(*heard)[listener+" "+w.gauge.Name] = told{w.Level, w.gauge.until}
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return news, nil
-}

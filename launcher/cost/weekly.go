@@ -55,5 +55,5 @@ func (w *Weekly) String() string {
 	if w.Previous != nil {
 		comparison = sideBySide("week to "+w.PreviousDate, "this week", *w.Previous, w.Figures)
 	}
-	return paragraphs(Overview{w.Report}.String(), comparison, w.Decisions.String())
+	return paragraphs(Overview{w.Report}.spaced(), comparison, w.Decisions.String())
 }

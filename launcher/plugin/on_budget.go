@@ -2,9 +2,9 @@ package plugin
 
 import (
 	"errors"
+	"math"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"claudecut/launcher/cost"
@@ -29,7 +29,11 @@ func budgetAtPrompt(e *Event, a *Answer) error {
 	plan, _ := cost.LoadPlan()
 	// A notification or a command that is dropped cannot simply be sent again.
 	typed := slices.Contains([]string{"", "composer", "bridge", "sdk"}, e.Get("origin.kind").Str) && !e.Get("command").Exists()
-	return warnOfBudget(e, a, cost.Check(&e.Config.Costs, plan, true, time.Now()), typed)
+	// Reading transcripts delays the prompt, which is worth it only for a hold or at
+	// a session's start. Any later warning can wait for the first response.
+	set := &e.Config.Budget
+	own := cost.HasBudget(set) && (bool(set.Block) || budgetIsDue(e.Session, math.MaxInt64))
+	return warnOfBudget(e, a, cost.Check(&e.Config.Costs, plan, own, time.Now()), typed)
 }
 
 func budgetAfterResponse(e *Event, a *Answer) (err error) {
@@ -40,13 +44,13 @@ func budgetAfterResponse(e *Event, a *Answer) (err error) {
 	if len(plan.Limits) > 0 {
 		err = plan.Record()
 	}
-	own := cost.HasBudget(&e.Config.Budget) && (e.Name == "turn.complete" || budgetIsDue(e.Session))
+	own := cost.HasBudget(&e.Config.Budget) && (e.Name == "turn.complete" && e.Agent == "" || budgetIsDue(e.Session, budgetInterval))
 	return errors.Join(err, warnOfBudget(e, a, cost.Check(&e.Config.Costs, plan, own, plan.ReadAt), false))
 }
 
-func budgetIsDue(session string) bool {
+func budgetIsDue(session string, interval time.Duration) bool {
 	mark := state.Path("sessions", session, "budget-measured")
-	if info, err := os.Stat(mark); err == nil && time.Since(info.ModTime()).Abs() < budgetInterval {
+	if info, err := os.Stat(mark); err == nil && time.Since(info.ModTime()).Abs() < interval {
 		return false
 	}
 	return state.Write(mark, nil) == nil
@@ -58,24 +62,22 @@ func warnOfBudget(e *Event, a *Answer, warnings []cost.Warning, mayHold bool) er
 			warnings[i].Level = min(warnings[i].Level, cost.Alert)
 		}
 	}
-	// Each -p run is a new session, and would be held every time.
-	listener := "print"
+	listener := cost.Unattended
 	if e.Interactive {
 		listener = e.Session
 	}
 	news, err := cost.Unheard(warnings, listener, time.Now())
-	var held []string
 	for _, w := range news {
 		decision := state.Decision{Session: e.Session, Kind: "warning", Reason: "budget", Tokens: e.Usage.Context.Tokens}
 		if w.Level == cost.Hold {
-			decision.Kind, held = "refusal", append(held, w.Text)
+			decision.Kind = "refusal"
 		} else {
 			a.Tellf("%s", w.Text)
 		}
 		state.Log(decision)
 	}
-	if held != nil {
-		a.Blockf("%s. The prompt was held: send it again to go on.", strings.Join(held, ". "))
+	if held := cost.Held(news); held != "" {
+		a.Blockf("%s", held)
 	}
 	return err
 }

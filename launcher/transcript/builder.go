@@ -24,12 +24,22 @@ const (
 	Side
 )
 
+// detail is how much of a transcript a builder keeps.
+type detail uint8
+
+const (
+	// figures keeps no text, and a size includes the text's JSON escapes.
+	figures detail = iota
+	// subjects measures exactly, and keeps the start of each call's file or command.
+	subjects
+	// verbatim also keeps prompts, inputs and errors.
+	verbatim
+)
+
 // builder folds one file's records into a Conversation.
 type builder struct {
 	Conversation
-	// verbatim keeps text and measures it exactly. Without it, a size includes
-	// the text's JSON escapes.
-	verbatim bool
+	keep detail
 	// others holds the requests outside the main thread.
 	others []Step
 	// session is the last session id that a record gave, and began the first time.
@@ -48,8 +58,8 @@ type builder struct {
 	counted int
 }
 
-func newBuilder(verbatim bool) *builder {
-	return &builder{verbatim: verbatim, responses: map[uint64]int{}, calls: map[uint64]int{}, said: map[uint64]bool{}, names: map[string]string{}}
+func newBuilder(keep detail) *builder {
+	return &builder{keep: keep, responses: map[uint64]int{}, calls: map[uint64]int{}, said: map[uint64]bool{}, names: map[string]string{}}
 }
 
 // reset readies the builder for another file, keeping its memory.
@@ -179,8 +189,11 @@ func (b *builder) reply(step *Step, blocks []block) {
 				continue
 			}
 			call := Call{Tool: b.name(block.name), InputSize: len(block.input)}
-			if b.verbatim {
+			if b.keep > figures {
 				call.describe(block.input)
+			}
+			if b.keep == subjects {
+				call.shorten()
 			}
 			b.calls[id], b.Calls = len(b.Calls), append(b.Calls, call)
 		}
@@ -188,7 +201,7 @@ func (b *builder) reply(step *Step, blocks []block) {
 }
 
 func (b *builder) size(raw []byte) int {
-	if b.verbatim {
+	if b.keep > figures {
 		return len(unescape(raw))
 	}
 	return len(raw)
@@ -227,7 +240,7 @@ func (b *builder) user(r *record) {
 		}
 	default:
 		prompt := Prompt{Size: size, Images: images}
-		if b.verbatim {
+		if b.keep == verbatim {
 			prompt.Time = r.time()
 			if prompt.Text = words(r.blocks, isTyped); prompt.Text != "" {
 				prompt.Typed = !r.meta
@@ -247,7 +260,7 @@ func (b *builder) result(block *block) {
 	call := &b.Calls[at]
 	call.Answered, call.Failed = true, block.failed
 	call.ResultSize, call.Images = b.measure(block.inner)
-	if b.verbatim && call.Failed {
+	if b.keep == verbatim && call.Failed {
 		call.Error = words(block.inner, nil)
 	}
 }

@@ -87,14 +87,16 @@ type Compaction struct {
 }
 
 // Read follows the main conversation in one session's file.
-func Read(path string) (*Conversation, error) {
+func Read(path string) (*Conversation, error) { return read(path, verbatim) }
+
+func read(path string, keep detail) (*Conversation, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }()
 	var r reader
-	b := newBuilder(true)
+	b := newBuilder(keep)
 	b.Damaged, _, err = r.stream(f, b.add)
 	b.finish()
 	return &b.Conversation, err

@@ -82,7 +82,7 @@ func readAll(files []*File, c *cache) []error {
 	work := func() {
 		var r reader
 		var buffer []byte
-		b := newBuilder(false)
+		b := newBuilder(figures)
 		for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
 			opened := time.Now()
 			if errs[i] = files[i].read(&r, b); errs[i] == nil && c.log != nil {
