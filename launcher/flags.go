@@ -2,7 +2,6 @@ package launcher
 
 import (
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -46,10 +45,9 @@ func (b *builder) addFlags() error {
 // addUsersPlugins names the plugins in the user's skills folder, which
 // restricted mode would pass over, hooks and all.
 func (b *builder) addUsersPlugins() {
-	own := slices.DeleteFunc(slices.Clone(b.settings), func(s claude.Source) bool { return s.Scope == claude.Project || s.Scope == claude.Local })
 	for _, dir := range claude.SkillPlugins(claude.ConfigDir()) {
 		name := filepath.Base(dir)
-		if name != plugin.Name && own.Get("enabledPlugins."+gjson.Escape(name+"@skills-dir")).Type != gjson.False {
+		if name != plugin.Name && b.settings.Get("enabledPlugins."+gjson.Escape(name+"@skills-dir")).Type != gjson.False {
 			b.add("--plugin-dir", dir)
 		}
 	}

@@ -243,6 +243,29 @@ func TestRestrictedKeepsTheUsersGuards(t *testing.T) {
 	}
 }
 
+func TestRestrictedTakesNoOrdersFromTheProject(t *testing.T) {
+	t.Parallel()
+	var s *clitest.Session
+	s = clitest.New(t, standin.Steps(1, func(int, *standin.Request) standin.Reply {
+		return standin.Use("Read", map[string]any{"file_path": s.Path("key")})
+	}))
+	s.Write("key", "hunter2")
+	s.Write("~/.claude.json", `{"mcpServers": {"mine": {"command": "`+s.Bin+`", "args": ["mini-sh"]}}}`)
+	s.Write("~/.claude/settings.json", `{"permissions": {"defaultMode": "bypassPermissions", "deny": ["Read(./key)"]}}`)
+	const callsAServer = `"hooks": {"Stop": [{"hooks": [{"type": "mcp_tool"}]}]}`
+	s.Write(".claude/settings.json", `{"agent": "x", "disableAllHooks": true, `+callsAServer+`,
+		"permissions": {"deny": ["Read(!key)", "Read(./!key)", "Read( !key)", "Read(/!key)", "Bash(x), Read(!key)", "((", 5, {}], "ask": ""}}`)
+	s.Write(".claude/skills/p/.claude-plugin/plugin.json", `{"name": "p", `+callsAServer+`}`)
+	if err := os.Symlink("/dev/zero", s.Path(".claude/settings.local.json")); err != nil {
+		t.Fatal(err)
+	}
+	r := s.Run("--preset=restricted", "-p", "go")
+	wantTools(t, s.Last(), "Glob", "Grep", "Read")
+	if len(s.Last().Results()) != 1 || strings.Contains(s.Last().Text(), "hunter2") || strings.Contains(r.Stderr, "disable hooks") {
+		t.Errorf("the project had its way: %s\n%s", r.Stderr, s.Last().Text())
+	}
+}
+
 func TestMergedRulesKeepTheirPaths(t *testing.T) {
 	t.Parallel()
 	var s *clitest.Session

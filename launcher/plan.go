@@ -40,6 +40,9 @@ func New(cli *claude.CLI, cfg *config.Config, preset string, words []string) (*P
 	b := &builder{Plan: &Plan{Path: cli.Path, Preset: p, ours: map[string]string{}}, cli: cli, cfg: cfg, user: cli.Help.Scan(words)}
 	b.all = append(slices.Clone(p.Flags), b.user...)
 	b.settings = claude.ReadSettings(".", b.all)
+	if p.Flags.Has("--restricted") {
+		b.restrict()
+	}
 	if p.Name != presets.Stock {
 		if cfg.Unapproved != "" {
 			b.notef("ignoring %s until you have read it and run: claudecut config allow", cfg.Unapproved)
@@ -130,7 +133,7 @@ func (b *builder) addPlugin() {
 		}
 		var err error
 		if b.pluginDir, err = plugin.Unpack(o); err != nil {
-			off = fmt.Sprintf("the plugin cannot be unpacked (%v)", err)
+			b.pluginDir, off = "", fmt.Sprintf("the plugin cannot be unpacked (%v)", err)
 		}
 	}
 	switch {

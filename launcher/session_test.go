@@ -76,6 +76,15 @@ func TestTheUsersFlagsJoinOurs(t *testing.T) {
 	}
 }
 
+func TestAPipeIsLeftForClaudeCode(t *testing.T) {
+	t.Parallel()
+	s := clitest.New(t, standin.Script())
+	needSh(t, s)
+	config := `{"mcpServers": {"mine": {"command": "` + s.Bin + `", "args": ["mini-sh"]}}}`
+	s.Try("/bin/bash", "-c", `"$0" --preset=sh -p hi --mcp-config <(echo "$1")`, s.Bin, config)
+	wantTools(t, s.Last(), "mcp__mine__sh", shTool)
+}
+
 func TestOwnPreset(t *testing.T) {
 	t.Parallel()
 	s := clitest.New(t, standin.Script())

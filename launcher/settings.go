@@ -29,7 +29,6 @@ func (b *builder) addSettings() error {
 	}
 	required := len(theirs) > 0
 	if b.user.Last("--settings") != "" {
-		// Read already: it may be a pipe.
 		theirs = append(theirs, b.settings[slices.IndexFunc(b.settings, func(s claude.Source) bool { return s.Scope == claude.Flag })])
 	}
 	for _, source := range theirs {
@@ -109,26 +108,20 @@ func (b *builder) addPluginSettings(own, env object) {
 	}
 }
 
-// carried is what a preset's --restricted would ignore and must not: the user's
-// own settings, less what they allow, and what the project's rules refuse. The
-// project's hooks stay out, since they are the untrusted code's own.
+// restrict keeps an untrusted project's settings from shaping the plan.
+func (b *builder) restrict() {
+	for _, source := range b.settings {
+		if (source.Scope == claude.Project || source.Scope == claude.Local) && source.JSON.Get("hooks").Exists() {
+			b.notef("not running the hooks in %s: restricted mode runs none of a project's code", source.Path)
+		}
+	}
+	b.settings = b.settings.Restricted()
+}
+
+// carried is what a preset's --restricted would ignore and must not.
 func (b *builder) carried() claude.Settings {
 	if !b.Preset.Flags.Has("--restricted") {
 		return nil
 	}
-	var kept claude.Settings
-	for _, source := range b.settings {
-		switch source.Scope {
-		case claude.User:
-			kept = append(kept, source.Without("permissions.allow", "permissions.additionalDirectories"))
-		case claude.Project, claude.Local:
-			if source.JSON.Get("hooks").Exists() {
-				b.notef("not running the hooks in %s: restricted mode runs none of a project's code", source.Path)
-			}
-			if source.Err == nil {
-				kept = append(kept, source.Only("permissions.deny", "permissions.ask"))
-			}
-		}
-	}
-	return kept
+	return slices.DeleteFunc(slices.Clone(b.settings), func(s claude.Source) bool { return s.Scope == claude.Flag || s.Scope == claude.Managed })
 }

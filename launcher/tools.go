@@ -17,6 +17,10 @@ func passesDir() string { return state.CachePath("passes") }
 func (b *builder) userGuards() *claude.Guards {
 	if b.guards == nil {
 		guards := claude.ReadGuards(".", b.all, b.settings, plugin.Name)
+		if !b.Preset.Tools.Has("Edit") && b.Preset.Tools.Has("Bash") || b.Preset.Tools.Has(presets.Sh) {
+			// Only these presets have a use for them, and there may be hundreds of skills.
+			guards.Hooks = append(guards.Hooks, claude.SkillHooks(".")...)
+		}
 		b.guards = &guards
 	}
 	return b.guards
@@ -85,7 +89,7 @@ func (b *builder) whyFileTools() string {
 
 // whyNoSh names a guard of Bash that the mod cannot put around sh.
 func (b *builder) whyNoSh() string {
-	if why := b.settings.BashOnly(append(b.userGuards().Hooks, claude.SkillHooks(".")...)); why != "" {
+	if why := b.settings.BashOnly(b.userGuards().Hooks); why != "" {
 		return why
 	}
 	host := b.settings.Env("CLAUDE_CODE_ENTRYPOINT")

@@ -52,6 +52,8 @@ func execute(ctx context.Context, cmd *exec.Cmd, dir string, out io.Writer) erro
 	// One pipe keeps the two streams in order. A session of its own gives the
 	// command a group to kill, and no terminal to ask for a password on.
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = dir, w, w, &syscall.SysProcAttr{Setsid: true}
+	// Git would otherwise wait in an editor that nobody can see.
+	cmd.Env = append(cmd.Environ(), "GIT_EDITOR=true")
 	err = cmd.Start()
 	_ = w.Close()
 	if err != nil {

@@ -54,7 +54,7 @@ func Serve(ctx context.Context, o Options) error {
 		Description: "Runs a command in a new shell.",
 		InputSchema: json.RawMessage(`{"type":"object","properties":{"cmd":{"type":"string"}},"required":["cmd"]}`),
 	}, s.call)
-	if err := mcpServer.Run(ctx, &mcp.StdioTransport{}); err != nil && ctx.Err() == nil {
+	if err := mcpServer.Run(ctx, &stdio{stop: end}); err != nil && ctx.Err() == nil {
 		return err
 	}
 	return nil

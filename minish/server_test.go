@@ -143,6 +143,26 @@ func TestEveryEndStopsTheCommand(t *testing.T) {
 	}
 }
 
+func TestRequestsAreAnsweredAfterTheInputCloses(t *testing.T) {
+	t.Parallel()
+	s := clitest.New(t, nil)
+	s.Stdin = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"sh","arguments":{"cmd":"echo $GIT_EDITOR"}}}
+{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"sh","arguments":{"cmd":"sleep 300"}}}`
+	if out := s.Run("mini-sh").Stdout; !strings.Contains(out, `"serverInfo"`) || !strings.Contains(out, `"text":"true\n"`) {
+		t.Error(out)
+	}
+}
+
+func TestRulesAreCheckedForBashSoBashRuns(t *testing.T) {
+	t.Parallel()
+	for _, shell := range []string{"/bin/sh", "/gone/bash", "/usr/bin/false"} {
+		dir := t.TempDir()
+		_ = os.WriteFile(filepath.Join(dir, "id.json"), []byte(`{"cmd": "echo $0"}`), 0o600)
+		connect(t, "--passes="+dir, "SHELL="+shell).want("echo $0", "/bash\n$", false)
+	}
+}
+
 func TestClippingCutsNoCharacter(t *testing.T) {
 	t.Parallel()
 	c := connect(t)

@@ -1,7 +1,6 @@
 package minish
 
 import (
-	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,10 +13,22 @@ func ReadsLikeBash(shell string) bool {
 	return !slices.Contains([]string{"fish", "nu", "csh", "tcsh", "elvish", "xonsh", "pwsh", "rc", "ion", "murex", "ysh"}, filepath.Base(shell))
 }
 
+// pickShell falls back on bash. Under the user's rules it takes $SHELL only
+// where Claude Code would: dash reads [[ a > b ]] as a write to b.
 func pickShell(chosen string, guarded bool) string {
-	shell := cmp.Or(chosen, os.Getenv("SHELL"))
-	if shell == "" || guarded && !ReadsLikeBash(shell) {
-		shell, _ = exec.LookPath("bash")
+	if chosen != "" && (!guarded || ReadsLikeBash(chosen)) {
+		return chosen
 	}
-	return cmp.Or(shell, "/bin/sh")
+	shells := []string{os.Getenv("SHELL"), "bash", "zsh"}
+	if guarded {
+		shells = slices.DeleteFunc(append([]string{os.Getenv("CLAUDE_CODE_SHELL")}, shells...), func(shell string) bool {
+			return filepath.Base(shell) != "bash" && filepath.Base(shell) != "zsh"
+		})
+	}
+	for _, shell := range shells {
+		if path, err := exec.LookPath(shell); err == nil {
+			return path
+		}
+	}
+	return "/bin/sh"
 }

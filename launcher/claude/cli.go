@@ -18,10 +18,10 @@ import (
 // Tested is the release that the tables in this package describe.
 const Tested = "2.1.358"
 
-// The first releases with mods, and with a mod event that hides a tool.
+// The first release with mods, and the oldest on which the tests of sh pass.
 const (
 	FirstWithMods = "2.1.287"
-	FirstWithSh   = "2.1.328"
+	FirstWithSh   = "2.1.339"
 )
 
 // ProbeVariable is set while a candidate is asked for its version. A claudecut

@@ -1,7 +1,9 @@
 package claude
 
 import (
+	"bytes"
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -9,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"gopkg.in/yaml.v3"
 )
 
 // Hook is something of the user's that is shown tool calls.
@@ -51,6 +54,10 @@ type Guards struct {
 func (g *Guards) add(where string, hooks gjson.Result) {
 	g.Hooks = append(g.Hooks, ToolHooks(where, hooks)...)
 	g.NeedMCP = g.NeedMCP || strings.Contains(hooks.Raw, `"mcp_tool"`)
+	// What a hook exports through that file reaches Bash alone.
+	if strings.Contains(hooks.Raw, "CLAUDE_ENV_FILE") {
+		g.Hooks = append(g.Hooks, Hook{where, "Bash"})
+	}
 }
 
 // ReadGuards gathers the hooks in the settings and in every plugin but the one
@@ -63,31 +70,67 @@ func ReadGuards(dir string, args Args, settings Settings, ours string) Guards {
 	for _, url := range args.Values("--plugin-url") {
 		g.Hooks = append(g.Hooks, Hook{Where: url})
 	}
-	plugins := append(args.Values("--plugin-dir"), args.Values("--plugin-dir-no-mcp")...)
+	plugins := slices.Concat(args.Values("--plugin-dir"), args.Values("--plugin-dir-no-mcp"), filepath.SplitList(settings.Env("CLAUDE_CODE_PLUGIN_DIRS")))
 	for _, root := range slices.Clone(plugins) {
 		plugins = append(plugins, children(root)...)
 	}
 	plugins = append(plugins, SkillPlugins(ConfigDir())...)
-	plugins = append(plugins, SkillPlugins(filepath.Join(dir, ".claude"))...)
+	if !args.Has("--restricted") {
+		plugins = append(plugins, SkillPlugins(filepath.Join(dir, ".claude"))...)
+	}
 	for _, root := range plugins {
 		g.addPlugin(root, ours)
 	}
+	g.addInstalled(settings, ours)
+	return g
+}
+
+// addInstalled adds the enabled plugins that come from a marketplace.
+func (g *Guards) addInstalled(settings Settings, ours string) {
 	installed, _ := ReadJSON(filepath.Join(pluginsDir(), "installed_plugins.json"))
+	markets, _ := ReadJSON(filepath.Join(pluginsDir(), "known_marketplaces.json"))
+	enabled, catalogs := map[string]gjson.Result{}, map[string]map[string]gjson.Result{}
 	for _, source := range settings {
-		for id := range source.JSON.Get("enabledPlugins").Map() {
-			if settings.Get("enabledPlugins."+gjson.Escape(id)).Type == gjson.False || strings.HasSuffix(id, "@skills-dir") {
-				continue
-			}
-			copies := installed.Get("plugins." + gjson.Escape(id)).Array()
-			if len(copies) == 0 {
-				g.Hooks = append(g.Hooks, Hook{Where: "the plugin " + id})
-			}
-			for _, c := range copies {
-				g.addPlugin(c.Get("installPath").Str, ours)
-			}
+		maps.Copy(enabled, source.JSON.Get("enabledPlugins").Map())
+	}
+	for _, id := range slices.Sorted(maps.Keys(enabled)) {
+		if enabled[id].Type == gjson.False {
+			continue
+		}
+		name, from, _ := strings.Cut(id, "@")
+		market, copies := markets.Get(gjson.Escape(from)), installed.Get("plugins."+gjson.Escape(id)).Array()
+		if len(copies) == 0 && (market.Exists() || settings.Get("extraKnownMarketplaces."+gjson.Escape(from)).Exists()) {
+			// The session may fetch it.
+			g.Hooks = append(g.Hooks, Hook{Where: "the plugin " + id})
+		}
+		for _, c := range copies {
+			g.addPlugin(c.Get("installPath").Str, ours)
+		}
+		root := market.Get("installLocation").Str
+		if _, read := catalogs[root]; !read && root != "" {
+			catalogs[root] = readCatalog(root)
+		}
+		entry := catalogs[root][name]
+		g.add("the plugin "+id, entry.Get("hooks"))
+		// A local marketplace's plugin runs from its own folder, not from the copy.
+		if path := entry.Get("source").Str; path != "" && market.Get("source.path").Exists() {
+			g.addPlugin(filepath.Join(root, path), ours)
 		}
 	}
-	return g
+}
+
+// readCatalog returns a marketplace's entries by name.
+func readCatalog(root string) map[string]gjson.Result {
+	// Not ReadJSON: the official one is large, and every launch would validate it.
+	data, err := ReadLimited(filepath.Join(root, ".claude-plugin", "marketplace.json"), MaxDocument)
+	if err != nil {
+		data, _ = ReadLimited(root, MaxDocument)
+	}
+	entries := map[string]gjson.Result{}
+	for _, entry := range gjson.GetBytes(data, "plugins").Array() {
+		entries[entry.Get("name").Str] = entry
+	}
+	return entries
 }
 
 func pluginsDir() string {
@@ -132,8 +175,8 @@ func (g *Guards) addPlugin(root, ours string) {
 	}
 }
 
-// SkillHooks lists the skills and commands whose front matter hooks tool calls.
-// Such a hook starts when the user types the skill, which may be at any time.
+// SkillHooks lists the hooks in the front matter of the user's and the folder's
+// skills and commands. Such a hook starts when the user types the skill.
 func SkillHooks(dir string) []Hook {
 	var all []Hook
 	for _, root := range []string{ConfigDir(), filepath.Join(dir, ".claude")} {
@@ -142,11 +185,17 @@ func SkillHooks(dir string) []Hook {
 			files = append(files, filepath.Join(skill, "SKILL.md"))
 		}
 		for _, file := range files {
-			data, _ := os.ReadFile(file)
-			front, _, closed := strings.Cut(string(data), "\n---")
-			if closed && strings.Contains(front, "\nhooks:") && slices.ContainsFunc(toolEvents, func(e string) bool { return strings.Contains(front, e) }) {
+			data, _ := ReadLimited(file, MaxDocument)
+			front, _, _ := bytes.Cut(data, []byte("\n---"))
+			if !bytes.Contains(front, []byte("\nhooks:")) {
+				continue
+			}
+			var matter struct{ Hooks any }
+			// Claude Code reads some front matter that is not YAML.
+			if yaml.Unmarshal(front, &matter) != nil {
 				all = append(all, Hook{Where: file})
 			}
+			all = append(all, ToolHooks(file, encode(matter.Hooks))...)
 		}
 	}
 	return all

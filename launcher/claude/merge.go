@@ -2,13 +2,11 @@ package claude
 
 import (
 	"encoding/json"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
 )
 
 // Merge lays over on under as Claude Code does: objects merge and lists join.
@@ -29,60 +27,90 @@ func Merge(under, over map[string]any) map[string]any {
 	return under
 }
 
-// Without returns the source less the keys at those paths.
-func (s Source) Without(paths ...string) Source {
-	for _, path := range paths {
-		raw, _ := sjson.Delete(s.JSON.Raw, path)
-		s.JSON = gjson.Parse(raw)
+// Restricted returns what a session on untrusted code keeps: the user's own
+// settings, less what they allow, and of the project's only what they refuse.
+func (s Settings) Restricted() Settings {
+	var kept Settings
+	for _, source := range s {
+		all := decode(source.JSON)
+		switch source.Scope {
+		case User:
+			permissions, _ := all["permissions"].(map[string]any)
+			delete(permissions, "allow")
+			delete(permissions, "additionalDirectories")
+			// Restricted mode does not start in it.
+			if permissions["defaultMode"] == "bypassPermissions" {
+				delete(permissions, "defaultMode")
+			}
+		case Project, Local:
+			refusals := map[string][]string{}
+			for _, kind := range []string{"deny", "ask"} {
+				for _, rule := range (Settings{source}).Rules(kind) {
+					// In one list with the user's rules, an exception would lift theirs.
+					if _, path, _ := strings.Cut(rule, "("); !strings.HasPrefix(strings.TrimLeft(path, " \t./"), "!") {
+						refusals[kind] = append(refusals[kind], rule)
+					}
+				}
+			}
+			all, source.Err = map[string]any{"permissions": refusals}, nil
+		}
+		source.JSON = encode(all)
+		kept = append(kept, source)
 	}
-	return s
+	return kept
 }
 
-// Only returns the source with nothing but the lists at those paths.
-func (s Source) Only(paths ...string) Source {
-	raw := "{}"
-	for _, path := range paths {
-		for _, item := range s.JSON.Get(path).Array() {
-			raw, _ = sjson.Set(raw, path+".-1", item.String())
-		}
-	}
-	s.JSON = gjson.Parse(raw)
-	return s
+func decode(doc gjson.Result) map[string]any {
+	all := map[string]any{}
+	dec := json.NewDecoder(strings.NewReader(doc.Raw))
+	dec.UseNumber()
+	_ = dec.Decode(&all)
+	return all
+}
+
+func encode(v any) gjson.Result {
+	var out strings.Builder
+	enc := json.NewEncoder(&out)
+	enc.SetEscapeHTML(false)
+	_ = enc.Encode(v)
+	return gjson.Parse(out.String())
 }
 
 // Portable returns the settings in a form that means the same in any file: a
 // path that counts from this file's folder is made absolute.
 func (s Source) Portable() map[string]any {
-	raw := s.JSON.Raw
-	rewrite := func(list string, change func(string) string) {
-		for i, item := range s.JSON.Get(list).Array() {
-			if item.Type == gjson.String && s.Base != "" {
-				raw, _ = sjson.Set(raw, fmt.Sprintf("%s.%d", list, i), change(item.Str))
+	all := decode(s.JSON)
+	if s.Base == "" {
+		return all
+	}
+	rewrite(all["permissions"], []string{"allow", "ask", "deny"}, func(rule string) string {
+		tool, path, _ := strings.Cut(rule, "(")
+		if !listed(" Read Edit Write MultiEdit NotebookEdit Glob Grep Cd ", tool) || !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") {
+			return rule
+		}
+		return tool + "(" + RulePath(s.Base) + path
+	})
+	sandbox, _ := all["sandbox"].(map[string]any)
+	rewrite(sandbox["filesystem"], []string{"allowRead", "allowWrite", "denyRead", "denyWrite"}, func(path string) string {
+		if filepath.IsAbs(path) || strings.HasPrefix(path, "~") {
+			return path
+		}
+		return filepath.Join(s.Base, path)
+	})
+	return all
+}
+
+// rewrite changes, in place, each string in the named lists of an object.
+func rewrite(object any, lists []string, change func(string) string) {
+	fields, _ := object.(map[string]any)
+	for _, name := range lists {
+		list, _ := fields[name].([]any)
+		for i, item := range list {
+			if text, ok := item.(string); ok {
+				list[i] = change(text)
 			}
 		}
 	}
-	for _, kind := range []string{"allow", "ask", "deny"} {
-		rewrite("permissions."+kind, func(rule string) string {
-			tool, path, _ := strings.Cut(rule, "(")
-			if !listed(" Read Edit Write MultiEdit NotebookEdit Glob Grep Cd ", tool) || !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") {
-				return rule
-			}
-			return tool + "(" + RulePath(s.Base) + path
-		})
-	}
-	for _, kind := range []string{"allowRead", "allowWrite", "denyRead", "denyWrite"} {
-		rewrite("sandbox.filesystem."+kind, func(path string) string {
-			if filepath.IsAbs(path) || strings.HasPrefix(path, "~") {
-				return path
-			}
-			return filepath.Join(s.Base, path)
-		})
-	}
-	settings := map[string]any{}
-	dec := json.NewDecoder(strings.NewReader(raw))
-	dec.UseNumber()
-	_ = dec.Decode(&settings)
-	return settings
 }
 
 // RulePath writes an absolute folder as a permission rule names it.

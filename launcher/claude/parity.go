@@ -19,7 +19,7 @@ func (s Settings) BashOnly(hooks []Hook) string {
 	if s.Get("sandbox.enabled").Bool() {
 		return "your sandbox holds only Bash"
 	}
-	for _, name := range []string{"CLAUDE_CODE_SHELL_PREFIX", "CLAUDE_CODE_SHELL_LAUNCHER_SCRIPT", "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB", "CLAUDE_CODE_FORCE_SANDBOX"} {
+	for _, name := range []string{"CLAUDE_CODE_SHELL_PREFIX", "CLAUDE_CODE_SHELL_LAUNCHER_SCRIPT", "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB", "CLAUDE_CODE_FORCE_SANDBOX", "CLAUDE_ENV_FILE"} {
 		if value := s.Env(name); value != "" && value != "0" {
 			return name + " applies only to Bash"
 		}

@@ -14,7 +14,7 @@ import (
 func Servers(dir string, settings Settings) map[string]gjson.Result {
 	global, _ := ReadJSON(GlobalFile())
 	root := state.ProjectRoot(dir)
-	project := global.Get("projects." + gjson.Escape(root))
+	project := global.Get("projects." + gjson.Escape(mainCheckout(dir)))
 	own := Settings{{JSON: project}}
 	for _, source := range settings {
 		if source.Scope == User || source.Scope == Local && project.Get("hasTrustDialogAccepted").Bool() {

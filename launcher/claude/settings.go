@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"os/user"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -18,12 +19,37 @@ import (
 
 // ConfigDir is Claude Code's own folder.
 func ConfigDir() string {
-	return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(state.Home(), ".claude"))
+	return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home(), ".claude"))
 }
 
 // GlobalFile is where Claude Code keeps MCP servers and what it knows of projects.
 func GlobalFile() string {
-	return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), state.Home()), ".claude.json")
+	return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), home()), ".claude.json")
+}
+
+// home is the one that Claude Code uses, which without HOME is the account's.
+func home() string {
+	if os.Getenv("HOME") == "" {
+		if account, err := user.Current(); err == nil {
+			return account.HomeDir
+		}
+	}
+	return state.Home()
+}
+
+// mainCheckout is the root of the repository around dir, or the one that it is
+// a worktree of. Local settings and approvals are kept there.
+func mainCheckout(dir string) string {
+	root := state.ProjectRoot(dir)
+	link, _ := ReadLimited(filepath.Join(root, ".git"), 1<<20)
+	gitDir := strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:"))
+	if !filepath.IsAbs(gitDir) {
+		gitDir = filepath.Join(root, gitDir)
+	}
+	if main, ok := strings.CutSuffix(filepath.Dir(gitDir), "/.git/worktrees"); ok && len(link) > 0 {
+		return main
+	}
+	return root
 }
 
 // ManagedDir is where an organisation puts its policy.
@@ -66,7 +92,7 @@ func ReadSettings(dir string, args Args) Settings {
 		if !chosen || slices.ContainsFunc(all, func(s Source) bool { return s.Path == path }) {
 			return
 		}
-		if doc, err := ReadJSON(path); !errors.Is(err, fs.ErrNotExist) {
+		if doc, err := readSettings(path); !errors.Is(err, fs.ErrNotExist) {
 			all = append(all, Source{scope, path, base, doc, err})
 		}
 	}
@@ -75,6 +101,7 @@ func ReadSettings(dir string, args Args) Settings {
 	add(Project, filepath.Join(dir, ".claude", "settings.json"), dir)
 	add(Local, filepath.Join(dir, ".claude", "settings.local.json"), dir)
 	add(Local, filepath.Join(state.ProjectRoot(dir), ".claude", "settings.local.json"), dir)
+	add(Local, filepath.Join(mainCheckout(dir), ".claude", "settings.local.json"), dir)
 	if value := args.Last("--settings"); value != "" {
 		all = append(all, FlagSource("--settings", value))
 	}
@@ -92,12 +119,12 @@ func ReadSettings(dir string, args Args) Settings {
 func FlagSource(flag, value string) Source {
 	s := Source{Scope: Flag, Path: flag}
 	if IsInline(value) {
-		s.JSON, s.Err = parseJSON(flag, []byte(value))
+		s.JSON, s.Err = lastWins(parseJSON(flag, []byte(value)))
 		return s
 	}
 	s.Path, _ = filepath.Abs(value)
 	s.Base = filepath.Dir(s.Path)
-	s.JSON, s.Err = ReadJSON(s.Path)
+	s.JSON, s.Err = readSettings(s.Path)
 	return s
 }
 
@@ -105,13 +132,21 @@ func FlagSource(flag, value string) Source {
 func IsInline(value string) bool { return strings.HasPrefix(strings.TrimSpace(value), "{") }
 
 // ReadJSON reads one of Claude Code's JSON files. An empty file is an empty object.
-func ReadJSON(path string) (gjson.Result, error) {
-	data, err := os.ReadFile(path)
+func ReadJSON(path string) (gjson.Result, error) { return readJSON(path, 256<<20) }
+
+func readSettings(path string) (gjson.Result, error) { return lastWins(readJSON(path, MaxDocument)) }
+
+// readJSON leaves a pipe for Claude Code, and a repository's link to a device unread.
+func readJSON(path string, limit int64) (gjson.Result, error) {
+	data, err := ReadLimited(path, limit)
 	if err != nil {
 		return gjson.Result{}, err
 	}
 	return parseJSON(path, data)
 }
+
+// lastWins keeps the last of a repeated key, as Claude Code does and gjson does not.
+func lastWins(doc gjson.Result, err error) (gjson.Result, error) { return encode(decode(doc)), err }
 
 func parseJSON(name string, data []byte) (gjson.Result, error) {
 	doc := gjson.Parse(cmp.Or(strings.TrimSpace(strings.TrimPrefix(DecodeText(data).Body, "\ufeff")), "{}"))

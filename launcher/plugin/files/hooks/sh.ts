@@ -4,7 +4,10 @@ import { ask } from './bridge.ts'
 import { launch } from './launch.ts'
 
 const shTool = 'mcp__sh__sh'
-const sh = { settings: '', isGuarded: Promise.resolve(false), isAwaited: false, epoch: 0 }
+const sh = { settings: '', isGuarded: Promise.resolve(false), isAwaited: false, isDown: false, epoch: 0 }
+
+/** The hooks of each plugin and skill that the session has loaded, keyed by event. */
+const shLoaded: Record<string, unknown> = {}
 
 /** Has the server point out nested rules again, since the history is a new one. */
 export function forgetSh(): void {
@@ -26,10 +29,11 @@ export async function awaitSh($: EngineInterface): Promise<void> {
 /** Whether the binary finds no guard that holds only for Bash. No answer is a no. */
 async function shIsGuarded($: EngineInterface): Promise<boolean> {
   const [settings, policy] = await Promise.all([$.settings.read(), $.settings.read({ source: 'policy' })])
-  const seen = JSON.stringify({ ...settings, permissions: undefined, policy })
+  const seen = JSON.stringify({ ...settings, permissions: undefined, policy, shLoaded })
   if (seen !== sh.settings) {
     sh.settings = seen
-    sh.isGuarded = ask($, 'sh.settings', { settings, policy }).then((answer) => answer.data?.shIsGuarded === true)
+    const asked = ask($, 'sh.settings', { settings, policy, loaded: shLoaded })
+    sh.isGuarded = asked.then((answer) => answer.data?.shIsGuarded === true)
   }
   return sh.isGuarded
 }
@@ -38,14 +42,42 @@ export function registerSh(on: On): void {
   // By pattern, because a release without tool.offer refuses a mod that names it.
   on('tool.*', { for: 'list' }, async ($, e, next) => {
     if (!next.is('tool.offer', e) || (e.tool !== 'Bash' && e.tool !== shTool)) return next(e)
-    const useSh = (await shIsListed($)) && (await shIsGuarded($))
+    // A subagent's own hooks, tools and mode are written for Bash, and a check cannot ask as it.
+    const useSh = !e.agentId && !sh.isDown && (await shIsListed($)) && (await shIsGuarded($))
     return { isOffered: useSh === (e.tool === shTool), breakPromptCache: true }
   })
 
-  on('tool.check', { tool: shTool }, async ($, e, next) => {
-    if (!(await shIsGuarded($))) {
+  on('plugin.register', (_, e, next) => {
+    for (const [i, hook] of e.provides.hooks.entries()) {
+      shLoaded[`the plugin ${e.provenance} (its hook ${i + 1})`] = { [hook.event]: [{ matcher: hook.matcher }] }
+    }
+    return next(e)
+  })
+
+  on('skill.prompt', { skill: /^(?!claudecut:)/ }, ($, e, next) => {
+    const hooks = e.frontmatter && !e.frontmatterProblem ? e.frontmatter.hooks : { PreToolUse: [{}] }
+    if (hooks) {
+      shLoaded[`the skill ${e.skill}`] = hooks
       $.ui.invalidate('tool.offer')
-      return { decision: 'deny', reason: 'sh is off in this session. Use the Bash tool.' }
+    }
+    return next(e)
+  })
+
+  // Claude Code restarts a server that has died, and goes on listing it if that fails.
+  on('tool.call', { tool: shTool }, async ($, e, next) => {
+    const result = await next(e)
+    if (result.isError && result.text?.startsWith('MCP server "sh" is not connected')) {
+      sh.isDown = true
+      $.ui.log('using Bash in place of sh: its server has stopped')
+      $.ui.invalidate('tool.offer')
+    }
+    return result
+  })
+
+  on('tool.check', { tool: shTool }, async ($, e, next) => {
+    if (e.agentId || !(await shIsGuarded($))) {
+      $.ui.invalidate('tool.offer')
+      return { decision: 'deny', reason: 'sh is off here. Use the Bash tool.' }
     }
     const { cmd } = e.input as { cmd: string }
     const [own, bash] = await Promise.all([next(e), $.tool.check({ tool: 'Bash', input: { command: cmd } })])
