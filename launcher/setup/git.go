@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"claudecut/launcher/claude"
 	"claudecut/launcher/ui"
 )
 
@@ -29,8 +30,10 @@ func (c checkout) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-func (c checkout) git(args ...string) (string, error) {
-	out, err := c.command(args...).Output()
+func (c checkout) git(args ...string) (string, error) { return output(c.command(args...)) }
+
+func output(cmd *exec.Cmd) (string, error) {
+	out, err := cmd.Output()
 	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
 		cause, _, _ := strings.Cut(strings.TrimSpace(string(exit.Stderr)), "\n")
 		err = errors.New(strings.TrimPrefix(strings.TrimPrefix(cause, "fatal: "), "error: "))
@@ -59,8 +62,16 @@ func fetch(dir, url, tag string) (checkout, error) {
 	return c, nil
 }
 
-func (c checkout) patch(file string) error {
-	_, err := c.git("apply", "--cached", "--whitespace=nowarn", "--", file)
+// patch applies a patch as an editor or PowerShell may have saved it.
+func (c checkout) patch(data []byte) error {
+	text := strings.TrimPrefix(claude.DecodeText(data).Body, "\ufeff")
+	// Git ends the lines of a CRLF file so, but never its own header.
+	if header, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(header, "\r") {
+		text = strings.ReplaceAll(text, "\r\n", "\n")
+	}
+	cmd := c.command("apply", "--cached", "--whitespace=nowarn")
+	cmd.Stdin = strings.NewReader(strings.TrimSuffix(text, "\n") + "\n")
+	_, err := output(cmd)
 	return err
 }
 
@@ -111,6 +122,9 @@ func (c checkout) read(files []indexed) (tree, error) {
 		data := make([]byte, size+len("\n"))
 		if _, err := io.ReadFull(out, data); err != nil {
 			return nil, fmt.Errorf("cannot read %s from git: %w", f.name, err)
+		}
+		if bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/")) {
+			return nil, ui.Errorf("%s is kept in Git LFS", f.name).Hint("clone the repository, and list that skill under local")
 		}
 		t[f.name] = leaf{data[:size], modes[f.mode]}
 	}

@@ -27,8 +27,8 @@ type source struct {
 }
 
 type replacement struct {
-	From string `yaml:"from"`
-	To   string `yaml:"to"`
+	From string  `yaml:"from"`
+	To   *string `yaml:"to"`
 }
 
 // readRecipe also returns the folder that the file really is in, where its

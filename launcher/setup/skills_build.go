@@ -98,8 +98,8 @@ func (s skill) checkLinks() error {
 
 func (b *builder) replace(skills []skill, replacements []replacement) error {
 	for _, r := range replacements {
-		if r.From == "" {
-			return ui.Errorf("%s: a replacement has no from", b.file).Hint("write one as: - {from: old text, to: new text}")
+		if r.From == "" || r.To == nil {
+			return ui.Errorf("%s: every replacement needs both from and to", b.file).Hint(`write one as: - {from: old text, to: new text}; to: "" deletes`)
 		}
 		found, size := false, 0
 		for _, s := range skills {
@@ -107,10 +107,10 @@ func (b *builder) replace(skills []skill, replacements []replacement) error {
 				if ext := strings.ToLower(path.Ext(name)); ext != ".md" && ext != ".markdown" || l.mode == fs.ModeSymlink {
 					continue
 				}
-				from, to := []byte(r.From), []byte(r.To)
+				from, to := []byte(r.From), []byte(*r.To)
 				// Git for Windows checks Markdown out with CRLF, and YAML gives LF.
-				if bytes.Contains(l.data, []byte("\r\n")) && !strings.Contains(r.From+r.To, "\r") {
-					from, to = []byte(strings.ReplaceAll(r.From, "\n", "\r\n")), []byte(strings.ReplaceAll(r.To, "\n", "\r\n"))
+				if bytes.Contains(l.data, []byte("\r\n")) && !strings.Contains(r.From+*r.To, "\r") {
+					from, to = []byte(strings.ReplaceAll(r.From, "\n", "\r\n")), []byte(strings.ReplaceAll(*r.To, "\n", "\r\n"))
 				}
 				n := bytes.Count(l.data, from)
 				if size += len(l.data) + n*(len(to)-len(from)); size > maxSkills {

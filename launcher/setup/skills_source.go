@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"claudecut/launcher/claude"
 	"claudecut/launcher/ui"
 )
 
@@ -41,7 +42,11 @@ func (b *builder) source(s source) ([]skill, error) {
 	}
 	b.commits[url+" "+s.Tag] = c.commit
 	for _, patch := range s.Patches {
-		if err := c.patch(b.path(patch)); err != nil {
+		data, err := claude.ReadLimited(b.path(patch), maxSkills)
+		if err != nil {
+			return nil, ui.Errorf("cannot read the patch %s: %w", patch, err).Hint("a relative path starts at %s", b.base)
+		}
+		if err := c.patch(data); err != nil {
 			return nil, ui.Errorf("the patch %s does not apply to %s: %w", patch, origin, err).
 				Hint("make it again with git diff in a clone at that tag, or take it off the list")
 		}
