@@ -36,7 +36,7 @@ func checkState() (all []Finding) {
 		all = append(all, f)
 	}
 	// These hold the user's own text, or are checked with the set-up.
-	others := []string{"output", "backups", "installed"}
+	others := []string{"out", "backups", "installed"}
 	records := 0
 	_ = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch path := filepath.Join(root, name); {

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"time"
 
 	"claudecut/launcher/config"
 	"claudecut/launcher/ui"
@@ -39,7 +38,7 @@ func Dispatch(in io.Reader, out io.Writer) error {
 }
 
 // Serve answers one event a line, which spares each request the start of a
-// process. It ends, unasked, when it is stuck or its binary has changed.
+// process. It ends, unasked, when its binary has changed.
 func Serve(in io.Reader, out io.Writer) error {
 	self, _ := os.Executable()
 	started, _ := os.Stat(self)
@@ -49,9 +48,8 @@ func Serve(in io.Reader, out io.Writer) error {
 		if now, err := os.Stat(self); err != nil || !os.SameFile(started, now) {
 			return err
 		}
-		stuck := time.AfterFunc(10*time.Second, func() { os.Exit(1) })
 		answer, err := handle(lines.Text())
-		if stuck.Stop(); err != nil {
+		if err != nil {
 			ui.Report(err)
 		}
 		if err := json.NewEncoder(out).Encode(answer); err != nil {

@@ -57,7 +57,7 @@ func TestLeavesAlone(t *testing.T) {
 			s.expire()
 			s.work(13, 9000)
 			s.Run(append(args, "-p", "go")...)
-			if len(copies(s.Last())) > 0 || s.Exists(stateDir+"output") {
+			if len(copies(s.Last())) > 0 || s.Exists(stateDir+"out") {
 				t.Error("something was pruned")
 			}
 		})
@@ -137,8 +137,8 @@ func TestWhatStays(t *testing.T) {
 
 func TestAModelThatImitatesANoteWritesNothing(t *testing.T) {
 	s := start(t)
-	s.use("Write", map[string]any{"file_path": s.Path("new.txt"), "pruned": "[pruned 2 KB] copy: /nowhere"})
-	s.use("Bash", map[string]any{"command": "touch new.txt # …", "pruned": "[pruned 2 KB] copy: /nowhere"})
+	s.use("Write", map[string]any{"file_path": s.Path("new.txt"), "pruned": "[pruned 2 KB] /nowhere"})
+	s.use("Bash", map[string]any{"command": "touch new.txt # …", "pruned": "[pruned 2 KB] /nowhere"})
 	s.Run("-p", "go")
 	if s.Exists("new.txt") {
 		t.Error("the call ran")
@@ -173,7 +173,7 @@ func TestFullWindow(t *testing.T) {
 	})
 	t.Run("summarises when no copy can be saved", func(t *testing.T) {
 		s := start(t)
-		s.Write(stateDir+"output", "a file in the place of the folder")
+		s.Write(stateDir+"out", "a file in the place of the folder")
 		// Prunes that failed before must not have turned compaction off.
 		s.expire()
 		s.work(14, 25_000)
@@ -228,7 +228,7 @@ printf %%s "$event" | '%[2]s' hook
 			s.shell(`echo "override=$CLAUDE_AUTOCOMPACT_PCT_OVERRIDE$CLAUDE_CODE_AUTO_COMPACT_WINDOW."`)
 			s.claude("-p", "--tools=Bash", "--debug-file="+s.Path("~/log"), "go")
 			s.sees("override=.", "step-0:\nstep-0:")
-			left, _ := filepath.Glob(s.Path(stateDir + "output/*/*/*"))
+			left, _ := filepath.Glob(s.Path(stateDir + "out/*/*/*"))
 			if len(copies(s.Last())) > 0 || s.summaries() > 0 || len(left) > 0 {
 				t.Errorf("%d notes, %d summaries, copies %q", len(copies(s.Last())), s.summaries(), left)
 			}
@@ -405,7 +405,7 @@ func TestAHistoryLargerThanAProcessMayPrint(t *testing.T) {
 
 func TestASessionStartsTheSweep(t *testing.T) {
 	s := start(t)
-	const left = stateDir + "output/project/gone"
+	const left = stateDir + "out/project/gone"
 	s.Write(stateDir+"sweep.json", `{"version":1,"data":{"last":"2020-01-01T00:00:00Z"}}`)
 	s.Write(left+"/1", "a copy")
 	if err := os.Chtimes(s.Path(left), time.Time{}, time.Now().AddDate(0, 0, -2)); err != nil {

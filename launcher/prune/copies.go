@@ -12,8 +12,8 @@ import (
 )
 
 // Every later request pays for the path in a note, so the names are short: a
-// folder for the start of the session's id, and a number.
-const folderLength = 8
+// folder for the start of the session's id, which sessions may share, and a number.
+const folderLength = 4
 
 func copyFolder(session string) string { return session[:min(len(session), folderLength)] }
 

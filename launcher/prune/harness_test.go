@@ -103,7 +103,7 @@ func (s *session) claude(args ...string) {
 	}
 }
 
-var noteForm = regexp.MustCompile(`\[pruned (\d+ K?B)(, failed)?\] copy: (/[^\n"]*)`)
+var noteForm = regexp.MustCompile(`\[pruned (\d+ K?B)(, failed)?\] (/[^\n"]*)`)
 
 // copies lists the paths in a request's notes.
 func copies(r *standin.Request) (paths []string) {

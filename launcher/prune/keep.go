@@ -7,7 +7,7 @@ const (
 	recentRequests = 10
 	recentTokens   = 16_000
 	// NoteTokens is about the size of a note.
-	NoteTokens = 24
+	NoteTokens = 20
 	// leastCut is what a block must lose to be worth a file and a look-up.
 	leastCut = 10
 )

@@ -40,7 +40,7 @@ func mentioned(rest []byte) []string {
 // eachMention calls found with the bytes after each mention of the output folder
 // in a file, which it reads in bounded memory.
 func eachMention(file string, found func(rest []byte)) error {
-	const marker, reach = "claudecut/output/", 100
+	const marker, reach = "claudecut/out/", 100
 	f, err := os.Open(file)
 	if err != nil {
 		return err

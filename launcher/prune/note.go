@@ -30,11 +30,11 @@ func note(size int, failed bool, path string) string {
 	if failed {
 		text += ", failed"
 	}
-	return notePrefix + text + "] copy: " + path
+	return notePrefix + text + "] " + path
 }
 
 func isNote(text string) bool {
-	return strings.HasPrefix(text, notePrefix) && !strings.Contains(text, "\n") && strings.Contains(text, "] copy: ")
+	return strings.HasPrefix(text, notePrefix) && !strings.Contains(text, "\n") && strings.Contains(text, "] /")
 }
 
 // Bulk is how many of the bytes of a call's arguments a note may stand for.

@@ -68,7 +68,7 @@ var long = strings.Repeat("output\n", 300)
 func TestRemindersOnOldResults(t *testing.T) {
 	var k talk
 	rules, nudge := reminder("Contents of sub/CLAUDE.md: rules"), reminder("The user hasn't heard from you in a while.")
-	repeated, _ := k.call("Bash", nil, "[pruned 2 KB] copy: /old"+rules)
+	repeated, _ := k.call("Bash", nil, "[pruned 2 KB] /old"+rules)
 	plain, _ := k.call("Bash", nil, long+nudge+rules)
 	small, _ := k.call("Bash", nil, "ok"+nudge)
 	_, typed := k.call("Bash", nil, long+reminder("The user sent a new message while you were working:\nstop"))
@@ -77,7 +77,7 @@ func TestRemindersOnOldResults(t *testing.T) {
 	instructions, _ := k.call("Bash", object{"command": "cat sub/CLAUDE.md"}, long)
 	k.age()
 	w, saved := k.prune(t)
-	if diff := cmp.Diff(map[string]string{repeated: "[pruned 2 KB] copy: /old", plain: "[pruned 2 KB] copy: /copy/1" + rules, small: "ok"}, w.Results); diff != "" {
+	if diff := cmp.Diff(map[string]string{repeated: "[pruned 2 KB] /old", plain: "[pruned 2 KB] /copy/1" + rules, small: "ok"}, w.Results); diff != "" {
 		t.Error(diff)
 	}
 	if !slices.Equal(saved, []string{long + nudge + rules}) || !slices.Equal(w.Whole[:3], []int{typed, skill, image}) || w.Results[instructions] != "" {
@@ -89,13 +89,13 @@ func TestInputs(t *testing.T) {
 	var k talk
 	edit, _ := k.call("Edit", object{"file_path": "/" + strings.Repeat("d/", 50), "old_string": long, "new_string": long + "!", "n": json.Number("12345678901234567890")}, "")
 	shell, _ := k.call("Bash", object{"command": "cat >f <<E\n" + long}, "")
-	k.call("Edit", object{"pruned": "[pruned 2 KB] copy: /" + strings.Repeat("d/", 100)}, "")
+	k.call("Edit", object{"pruned": "[pruned 2 KB] /" + strings.Repeat("d/", 100)}, "")
 	k.call("ExitPlanMode", object{"plan": long}, long)
 	k.age()
 	w, saved := k.prune(t)
 	want := map[string]object{
-		edit:  {"file_path": "/" + strings.Repeat("d/", 50), "n": json.Number("12345678901234567890"), "pruned": "[pruned 4 KB] copy: /copy/1"},
-		shell: {"command": "cat >f <<E…", "pruned": "[pruned 2 KB] copy: /copy/2"},
+		edit:  {"file_path": "/" + strings.Repeat("d/", 50), "n": json.Number("12345678901234567890"), "pruned": "[pruned 4 KB] /copy/1"},
+		shell: {"command": "cat >f <<E…", "pruned": "[pruned 2 KB] /copy/2"},
 	}
 	if diff := cmp.Diff(want, w.Inputs) + cmp.Diff([]string{"--- new_string\n" + long + "!\n--- old_string\n" + long, "cat >f <<E\n" + long}, saved); diff != "" {
 		t.Error(diff)
@@ -161,7 +161,7 @@ func TestTheAnswerIsSmallWhateverTheHistory(t *testing.T) {
 }
 
 func FuzzNothingIsLost(f *testing.F) {
-	for _, seed := range []string{"", "語", reminder("x"), "<system-reminder>\nx</system-reminder>", reminderOpen + reminderOpen + reminderClose, "[pruned 1 B] copy: /x"} {
+	for _, seed := range []string{"", "語", reminder("x"), "<system-reminder>\nx</system-reminder>", reminderOpen + reminderOpen + reminderClose, "[pruned 1 B] /x"} {
 		f.Add(seed, seed)
 	}
 	f.Fuzz(func(t *testing.T, head, tail string) {

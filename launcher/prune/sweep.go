@@ -80,7 +80,7 @@ func Sweep(now time.Time) error {
 func sweepOutput(transcripts []string, kept map[string]bool, now time.Time) error {
 	unwanted := map[string]string{}
 	var live []string
-	projects, _ := entries(state.Path("output"))
+	projects, _ := entries(state.Path("out"))
 	for _, project := range projects {
 		dirs, _ := entries(project)
 		for _, dir := range dirs {
@@ -92,7 +92,7 @@ func sweepOutput(transcripts []string, kept map[string]bool, now time.Time) erro
 			}
 			for _, path := range paths {
 				if isOld(path, now) {
-					unwanted[strings.TrimPrefix(path, state.Path("output")+"/")] = path
+					unwanted[strings.TrimPrefix(path, state.Path("out")+"/")] = path
 				}
 			}
 		}

@@ -65,4 +65,4 @@ func ProjectRoot(dir string) string {
 // OutputDir holds the pruned and clipped output of the project around dir. The
 // model may read it unasked, so one project's folder is closed to another's sessions.
 // The name is short because every note of a prune repeats it.
-func OutputDir(dir string) string { return Path("output", Key(ProjectRoot(dir))[:8]) }
+func OutputDir(dir string) string { return Path("out", Key(ProjectRoot(dir))[:6]) }

@@ -12,8 +12,10 @@ export type Answer = {
 /** What only some events say, kept for the others. */
 export const known = { interactive: false, transcript: '' }
 
+const hookTimeout = 10_000
+
 async function runHook($: EngineInterface, stdin: string): Promise<string> {
-  const init = { stdin, timeoutMs: 10_000 }
+  const init = { stdin, timeoutMs: hookTimeout }
   // A binary that has moved since this copy was written may still be on PATH.
   const ran = await $.process.run([launch.binary, 'hook'], init).catch(() => $.process.run(['claudecut', 'hook'], init))
   if (ran.stderr) $.ui.log(ran.stderr, { to: 'debug' })
@@ -22,10 +24,16 @@ async function runHook($: EngineInterface, stdin: string): Promise<string> {
 
 const kept: { token?: Child; isBusy: boolean } = { isBusy: false }
 
+function dropKeptHook($: EngineInterface): void {
+  if (kept.token) $.process.close({ token: kept.token }).catch(() => {})
+  kept.token = undefined
+}
+
 /** Like runHook, with a process that stays for the next request. Where that fails, runHook does it. */
 async function runKeptHook($: EngineInterface, stdin: string): Promise<string> {
   if (kept.isBusy) return runHook($, stdin)
   kept.isBusy = true
+  const stuck = $.clock.after(hookTimeout, () => dropKeptHook($))
   try {
     kept.token ??= (await $.process.open({ argv: [launch.binary, 'hook', '--lines'] })).token
     await $.process.send({ token: kept.token, text: `${stdin}\n` })
@@ -38,10 +46,10 @@ async function runKeptHook($: EngineInterface, stdin: string): Promise<string> {
     }
     return stdout
   } catch {
-    if (kept.token) $.process.close({ token: kept.token }).catch(() => {})
-    kept.token = undefined
+    dropKeptHook($)
     return await runHook($, stdin)
   } finally {
+    stuck.cancel()
     kept.isBusy = false
   }
 }

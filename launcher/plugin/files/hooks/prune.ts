@@ -143,7 +143,7 @@ export function registerPrune(on: On): void {
     return typeof reply === 'string' ? { text: reply, isTextDisplayOnly: true } : {}
   })
 
-  on('tool.check', { tool: 'Read', input: { file_path: /claudecut\/output\// } }, async ($, e, next) => {
+  on('tool.check', { tool: 'Read', input: { file_path: /claudecut\/out\// } }, async ($, e, next) => {
     const verdict = await next(e)
     if (verdict.decision !== 'ask') return verdict
     const { data } = await ask($, 'prune.read', { input: e.input, verdict })
