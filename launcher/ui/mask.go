@@ -33,11 +33,19 @@ var rules = sync.OnceValue(func() []rule {
 		sure("akia asia", `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`),
 		lazy("eyj", `\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),
 		lazy("://", `(://[^\s:/@]*:)([^\s/]+)@`),
+		lazy("://", `(https?://)([\w-]{20,})@`),
+		lazy("sig= signature= key=", `(?i)([?&](?:sig|(?:x-\w+-)?signature|key)=)([\w%+/=-]{16,})`),
 		sure("hooks.slack.com webhooks", `(hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)([\w/-]+)`),
 		lazy("authorization bearer", `(?i)(authorization["']?\s*[:=]\s*["']?(?:basic|token|bearer) +|bearer +)([\w.~+/=-]{8,})`),
 		lazy("curl", `(\bcurl\b[^\n|;]* (?:-u|--user)[ =]?["']?[^\s:]+:)([^\s"']+)`),
-		lazy("mysql mariadb sshpass", `(\b(?:mysql|mariadb)\w*\b[^\n|;]* -p|\bsshpass -p ?)`+value),
-		lazy(names, `(?i)(`+name+`(?-i:_[A-Z\d_]+)?["']?(?:=|[ \t]+=[ \t]+)|--[\w-]*`+name+` +)`+value),
+		lazy("mysql mariadb sshpass login redis-cli mongo sqlcmd",
+			`(\b(?:mysql|mariadb)\w*\b[^\n|;&]* -p|\b(?:sshpass|(?:docker|podman|az|oc|helm registry) login|mongosh|mongo)\b[^\n|;&]*? -p ?|\bredis-cli\b[^\n|;&]* -a |\bsqlcmd\b[^\n|;&]* -P ?)`+value),
+		lazy("--password-stdin --with-token", `(\b(?:echo|printf) +(?:-n +)?)`+value+` *\|[^\n|;]*--(?:password-stdin|with-token)`),
+		lazy("cookie:", `(?i)(cookie: *)([\w-]+=[^\n"'`+"`"+`]+)`),
+		lazy("identified password", `(?i)(\b(?:identified by|password) +)('[^'\n]+')`),
+		lazy(names, `(?i)(`+name+`(?-i:_[A-Z\d_]+)?["']?\]?(?:=|[ \t]+=>?[ \t]+)|--[\w-]*`+name+` +)`+value),
+		// With only a space between, the value must look like no word, number or path.
+		lazy(names, `(?i)(`+name+`[ \t]+(?::= *|to +)?["'`+"`"+`]?)([a-z]*\d[a-z\d+/]{19,}|[a-z_]{3,}[\d!@#$%^+][\w!@#$%^+-]{2,}|[a-z_]{6,}\d+\b)`),
 		// After a colon comes prose as often as a value, so the value must not be a plain word.
 		lazy(names, `(?i)(`+name+`["'*`+"`"+`]*(?::\**| is)[ \t]*)("[^"\n]+"|'[^'\n]+'|`+"`[^`\n]+`"+`|[^\s,]*[\d!@#$%^+/][^\s,]*|[\w-]{20,})`),
 	}
@@ -49,6 +57,27 @@ func Mask(text string) string {
 	for _, r := range rules() {
 		if r.cued(lower) {
 			text = r.apply(text)
+		}
+	}
+	return maskRandom(text)
+}
+
+// maskRandom hides a key of no known form: a long run that flits between small
+// letters, capitals and digits, as no name, path or hex id does.
+func maskRandom(text string) string {
+	class := func(r rune) int {
+		return slices.IndexFunc([]string{"az", "AZ", "09"}, func(span string) bool { return rune(span[0]) <= r && r <= rune(span[1]) })
+	}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return class(r) < 0 && !strings.ContainsRune("+/_-", r) }) {
+		var runs [3]int
+		last := -1
+		for _, r := range word {
+			if now := class(r); now >= 0 && now != last {
+				runs[now], last = runs[now]+1, now
+			}
+		}
+		if len(word) >= 24 && slices.Min(runs[:]) >= 2 && 2*(runs[0]+runs[1]+runs[2]) >= len(word) {
+			text = strings.ReplaceAll(text, word, masked)
 		}
 	}
 	return text
