@@ -96,6 +96,35 @@ func TestGearLastsOneTurn(t *testing.T) {
 	}
 }
 
+// A hook on a turn's first step alone would be cheaper, and would fail this.
+func TestGearOutlastsAPrune(t *testing.T) {
+	s := start(t, "", standin.Commands(slices.Repeat([]string{"seq 3000"}, 24)...))
+	s.Run("--allowedTools=Bash", "-p", "/gear max count")
+	count(t, s.Last().Text(), "hooks are not running", 0)
+	if !strings.Contains(string(s.Last().Body), "[pruned ") {
+		t.Fatal("nothing was pruned")
+	}
+	for i, r := range s.Requests() {
+		if effort := gjson.GetBytes(r.Body, "output_config.effort").Str; effort != "max" {
+			t.Errorf("request %d ran at %q", i, effort)
+		}
+	}
+}
+
+func TestGearNamesItsPriceWhereNoMessageCarriesIt(t *testing.T) {
+	for _, c := range [][2]string{{"opus", "0"}, {"opus", "1"}, {"claude-fable-5", "0"}, {"fable", "0"}} {
+		t.Run(c[0]+c[1], func(t *testing.T) {
+			s := start(t, "", standin.Script())
+			s.Env = append(s.Env, "CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS="+c[1])
+			out := converse(t, s, s.Bin, []string{"--model=" + c[0]}, "one", "/gear max", "two")
+			carried := strings.Contains(gjson.GetBytes(s.Last().Body, "messages.#.output_config.effort").Raw, "max")
+			if priced := strings.Contains(out, "breaks the cache"); priced == carried {
+				t.Errorf("a message carried the effort: %v, and a price was named: %v", carried, priced)
+			}
+		})
+	}
+}
+
 func TestAddsNothingToTheFirstRequest(t *testing.T) {
 	s := start(t, "guard.mode: enforce", standin.Script())
 	s.Run("--preset=tuned", "-p", "refactor it")
@@ -206,17 +235,18 @@ func TestPruneIsNeverRefused(t *testing.T) {
 
 // TestWhereTheCLICompacts holds the facts behind Limit.
 func TestWhereTheCLICompacts(t *testing.T) {
-	for name, c := range map[string]struct{ setting, flag, variable string }{
+	for name, c := range map[string]struct{ setting, flag, variable, percent string }{
 		"setting":  {setting: "120000"},
 		"flag":     {setting: "300000", flag: "--autocompact=120000"},
 		"variable": {setting: "300000", flag: "--autocompact=300000", variable: "120000"},
+		"percent":  {setting: "194000", percent: "50"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := start(t, "", standin.Steps(2, func(step int, r *standin.Request) standin.Reply {
 				return sized([]int{86_000, 87_000}[step], standin.Shell(r, "ls"))
 			}))
 			s.Write(".claude/settings.json", `{"autoCompactWindow":`+c.setting+"}")
-			s.Env = append(s.Env, "CLAUDE_CODE_AUTO_COMPACT_WINDOW="+c.variable)
+			s.Env = append(s.Env, "CLAUDE_CODE_AUTO_COMPACT_WINDOW="+c.variable, "CLAUDE_AUTOCOMPACT_PCT_OVERRIDE="+c.percent)
 			s.Try(s.Claude, strings.Fields(c.flag+" --tools=Bash -p go")...)
 			if at := slices.IndexFunc(s.Requests(), (*standin.Request).IsSummary); at != 2 {
 				t.Errorf("the summary was request %d, not 2", at)

@@ -10,13 +10,18 @@ import (
 	"claudecut/launcher/transcript"
 )
 
-// reserve is how far short of its window Claude Code compacts.
-const reserve = 33_000
+// Claude Code keeps replyRoom of its window for a reply, and compacts margin short of the rest.
+const replyRoom, margin = 20_000, 13_000
 
 // Limit is the size at which a session in dir compacts, or 0 if that is not
 // known. It takes the model's window and the launcher's cap, either of which may be 0.
 func Limit(dir string, model, launched int) int {
 	window, _ := strconv.Atoi(os.Getenv("CLAUDE_CODE_AUTO_COMPACT_WINDOW"))
+	percent, _ := strconv.ParseFloat(os.Getenv("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"), 64)
+	// A process that starts as a prune is asked for inherits the mod's values: under 1%, of the model's window.
+	if percent > 0 && percent < 1 && window == model {
+		window = 0
+	}
 	if window = cmp.Or(window, launched); window <= 0 {
 		window = int(claude.ReadSettings(dir, claude.Args{}).Get("autoCompactWindow").Int())
 	}
@@ -25,7 +30,11 @@ func Limit(dir string, model, launched int) int {
 	} else {
 		window = max(window, 100_000)
 	}
-	return max(0, window-reserve)
+	limit := window - replyRoom - margin
+	if percent >= 1 && percent <= 100 {
+		limit = min(limit, int(float64(window-replyRoom)*percent/100))
+	}
+	return max(0, limit)
 }
 
 // RatesOf returns a model's prices at this size of context, or zeros if it has none.

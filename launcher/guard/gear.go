@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -96,7 +95,7 @@ func (g *Guard) Shift(prompt string) {
 
 // shiftPrice is the end of a sentence that says what a change of effort costs, or "".
 func (g *Guard) shiftPrice() string {
-	if g.Context == 0 || !g.Warm || generation(g.Model) >= 55 && !g.Cloud || strings.Contains(g.Model, "fable") && !g.Cloud {
+	if g.Context == 0 || !g.Warm || effortPerMessage(g.Model) && !g.PlainAPI {
 		return ""
 	}
 	price := ""
@@ -118,36 +117,14 @@ func generation(model string) int {
 	return 10*digits[0] + digits[1]
 }
 
+// effortPerMessage is true for a model whose effort can change without breaking the cache.
+func effortPerMessage(model string) bool {
+	g := generation(model)
+	return g >= 55 || strings.Contains(model, "fable") && g != 50
+}
+
 // takesEffort is false for a model that is known to have no effort setting.
 func takesEffort(model string) bool {
 	g := generation(model)
 	return g == 0 || g > 45 || g == 45 && strings.Contains(model, "opus")
-}
-
-func (g *Guard) failing() bool {
-	return g.Guard.Failures > 0 && g.Session.Failures >= int(g.Guard.Failures)
-}
-
-// Call counts one tool call, and suggests a higher gear once in a run of
-// failures. Only the failing tool ends a run: an edit between two failing tests does not.
-func (g *Guard) Call(tool string, failed bool) {
-	s := g.Session
-	if !failed {
-		if tool == s.Failing {
-			s.Failures, s.Failing = 0, ""
-		}
-		return
-	}
-	s.Failures, s.Failing = s.Failures+1, tool
-	if g.silent() || s.Failures != int(g.Guard.Failures) {
-		return
-	}
-	advice := "/gear xhigh gives the next prompt more thought"
-	switch effort := cmp.Or(s.Gear, g.Effort); {
-	case g.Name == creative || effort == "max" || !takesEffort(g.Model):
-		advice = "A hint from you may help"
-	case effort == "xhigh":
-		advice = "/gear max gives the next prompt more thought"
-	}
-	g.warnf("failures", "%d calls in a row have failed. %s", s.Failures, advice)
 }

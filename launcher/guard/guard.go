@@ -48,9 +48,9 @@ type Figures struct {
 	Effort string
 	// Warm says that the prompt cache holds the context.
 	Warm bool
-	// Cloud says that the model is served by Bedrock or Google Cloud.
-	Cloud bool
-	Rates Rates
+	// PlainAPI says that no message can carry its own effort, as on Bedrock and Google Cloud.
+	PlainAPI bool
+	Rates    Rates
 }
 
 // Rates are the model's prices, in dollars a token.

@@ -91,6 +91,10 @@ func TestLimitFollowsTheUsersWindow(t *testing.T) {
 	same(t, "flag", Limit(".", 1e6, 200_000), 167_000)
 	t.Setenv("CLAUDE_CODE_AUTO_COMPACT_WINDOW", "300000")
 	same(t, "variable", Limit(".", 1e6, 200_000), 267_000)
+	t.Setenv("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE", "50")
+	same(t, "percentage", Limit(".", 1e6, 200_000), 140_000)
+	t.Setenv("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE", "0.01")
+	same(t, "during a prune", Limit(".", 300_000, 200_000), 167_000)
 }
 
 func TestWarningsComeOnce(t *testing.T) {
@@ -216,7 +220,7 @@ func TestAutomaticGears(t *testing.T) {
 }
 
 func TestShiftThatBreaksTheCache(t *testing.T) {
-	for model, breaks := range map[string]bool{"claude-opus-5-5": false, "claude-sonnet-5-6": false, "claude-fable-5-1": false, "claude-opus-5": true, "claude-sonnet-4-6": true} {
+	for model, breaks := range map[string]bool{"claude-opus-5-5": false, "claude-sonnet-5-6": false, "claude-fable-5-1": false, "claude-fable-5": true, "claude-opus-5": true, "claude-sonnet-4-6": true} {
 		g := newGuard(t, "gears: auto")
 		g.Figures = Figures{Model: model, Context: 100_000, Warm: true, Rates: Rates{Read: 0.5e-6, Write: 6.5e-6}}
 		g.Shift("/wrap the deadlock")

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"os"
 	"reflect"
+	"slices"
+	"strings"
 	"time"
 
 	"claudecut/launcher/cost"
@@ -55,7 +57,7 @@ func guardFigures(e *Event) guard.Figures {
 	window := cmp.Or(e.Usage.Context.Window, int(e.Get("context_window.context_window_size").Int()))
 	f := guard.Figures{
 		Context: e.Usage.Context.Tokens, Limit: guard.Limit(e.Root, window, e.Window), Effort: e.Get("effort.level").Str,
-		Cloud: os.Getenv("CLAUDE_CODE_USE_BEDROCK")+os.Getenv("CLAUDE_CODE_USE_VERTEX") != "", Warm: true,
+		PlainAPI: slices.ContainsFunc([]string{"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS"}, isOn), Warm: true,
 	}
 	var latest transcript.Latest
 	// A resumed session has no figures for its cache until its first response.
@@ -81,4 +83,9 @@ func guardFigures(e *Event) guard.Figures {
 	f.Model = cost.Canonical(cmp.Or(e.Model, latest.Model))
 	f.Rates = guard.RatesOf(cost.Prices(e.Config.Prices), cmp.Or(e.Model, latest.Model), f.Context, lifetime == time.Hour)
 	return f
+}
+
+// isOn reads a variable as Claude Code reads a switch.
+func isOn(variable string) bool {
+	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(os.Getenv(variable))))
 }
