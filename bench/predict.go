@@ -92,7 +92,7 @@ func (r PredictRun) Score() (*PredictScore, error) {
 		sample = p.Sample(q.Files)
 		s.Learning.Add(sample.Right, sample.Answers)
 		s.LearningSamples = append(s.LearningSamples, sample)
-		task, e := predict.Begin(q.Task, ui.Mask, p)
+		task, e := predict.Begin(q.Task, p)
 		task.Edited = q.Files
 		evidence[memory.Add(task)] = e
 		memory.Learn(func(id int) predict.Evidence { return evidence[id] })

@@ -15,7 +15,7 @@ import (
 // entry that it is in.
 var layers = strings.Fields(`cmd/claudecut bench launcher/checkup launcher/setup launcher/mcpserver launcher/task
 	launcher launcher/plugin minish launcher/guard launcher/prune launcher/handoff launcher/route launcher/predict
-	launcher/cost presets launcher/transcript launcher/claude launcher/config launcher/state launcher/ui bench/standin`)
+	launcher/cost presets launcher/transcript launcher/claude launcher/config launcher/git launcher/state launcher/ui bench/standin`)
 
 func layer(pkg string) int {
 	for pkg != "." && !slices.Contains(layers, pkg) {

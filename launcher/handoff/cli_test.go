@@ -112,3 +112,25 @@ func TestNotes(t *testing.T) {
 	has(t, "the notes", notes, "Files changed: `new.go`", true)
 	has(t, "the notes", notes, "DB_PASSWORD=[masked]", true)
 }
+
+func TestWrapSurvives(t *testing.T) {
+	for name, c := range map[string]struct{ prompt, settings string }{
+		"a second line": {"/wrap\nstress the tests", "{}"},
+		"a Stop hook":   {"/wrap", `{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"test -e once || { touch once; echo run the tests >&2; exit 2; }"}]}]}}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := start(t, standin.Script())
+			s.Write("~/.claude/settings.json", c.settings)
+			s.Run("-p", c.prompt)
+			has(t, "the handoff", s.Try(s.Bin, "handoff", "show").Stdout, "Mend the login.", true)
+		})
+	}
+}
+
+func TestAShellEditCountsWithoutGit(t *testing.T) {
+	s := start(t, standin.Commands("cat old.txt > new.txt"))
+	s.Write("old.txt", "a")
+	s.Run("--allowedTools=Bash", "--permission-mode=acceptEdits", "-p", "copy the file")
+	s.Run("-c", "-p", "/wrap")
+	has(t, "the handoff", s.Run("handoff", "show").Stdout, "Files changed: `new.txt`\n", true)
+}

@@ -1,15 +1,13 @@
 package handoff
 
 import (
-	"context"
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"claudecut/launcher/git"
 	"claudecut/launcher/state"
 )
 
@@ -35,35 +33,14 @@ func Gather(dir string, t Trail) Facts {
 		}
 		f.Files = append(f.Files, file)
 	}
-	for line := range strings.Lines(gitStatus(dir)) {
-		line = strings.TrimSuffix(line, "\n")
-		if branch, ok := strings.CutPrefix(line, "## "); ok {
-			f.Branch, _, _ = strings.Cut(strings.TrimPrefix(branch, "No commits yet on "), "...")
-		} else if file := strings.Trim(line[min(3, len(line)):], `"`); !slices.Contains(f.Files[:len(t.Edited)], file) {
+	var uncommitted []string
+	f.Branch, uncommitted = git.Status(root, gitPatience)
+	for _, file := range uncommitted {
+		if !slices.Contains(f.Files[:len(t.Edited)], file) {
 			f.Files = append(f.Files, file)
 		}
 	}
 	return f
-}
-
-// gitStatus takes no lock, so that it never trips the user's own git. The folder
-// may be untrusted, so no program that its config names is run.
-func gitStatus(dir string) string {
-	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
-	defer cancel()
-	env := append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1")
-	git := func(args ...string) string {
-		cmd := exec.CommandContext(ctx, "git", args...)
-		cmd.Dir, cmd.Env, cmd.WaitDelay = dir, env, 50*time.Millisecond
-		out, _ := cmd.Output()
-		return string(out)
-	}
-	blank := slices.AppendSeq([]string{"core.fsmonitor", "core.quotePath"}, strings.Lines(git("config", "--name-only", "--get-regexp", `^filter\.`)))
-	for i, key := range blank {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, strings.TrimSuffix(key, "\n")), fmt.Sprintf("GIT_CONFIG_VALUE_%d=", i))
-	}
-	env = append(env, fmt.Sprint("GIT_CONFIG_COUNT=", len(blank)))
-	return git("status", "--porcelain", "--branch", "--no-renames", "--no-ahead-behind", "--ignore-submodules=dirty")
 }
 
 // String writes the facts as Markdown, or nothing when there are none.

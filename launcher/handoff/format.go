@@ -3,6 +3,8 @@
 package handoff
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -24,16 +26,24 @@ The one thing to do first.
 // MaxText caps the model's part of a handoff, in bytes.
 const MaxText = 6000
 
-// Extract returns reply from its handoff's title on, and whether it has one.
-func Extract(reply string) (string, bool) {
-	at := 0
-	for line := range strings.Lines(reply) {
-		if title, ok := heading(line); ok && strings.HasPrefix(title, "handoff") {
-			return reply[at:], true
+// Extract finds the handoff in a turn's replies, of which there are several when a
+// Stop hook had the model go on. It is the last with a handoff's title, from that
+// title on, or else the first.
+func Extract(replies []string) (text string, titled bool) {
+	for _, reply := range slices.Backward(replies) {
+		at := 0
+		for line := range strings.Lines(reply) {
+			// After the goal, such a heading is a part of the text.
+			if title, ok := heading(line); ok && strings.HasPrefix(title, "goal") {
+				break
+			} else if ok && strings.HasPrefix(title, "handoff") {
+				return reply[at:], true
+			}
+			at += len(line)
 		}
-		at += len(line)
+		text = cmp.Or(strings.TrimSpace(reply), text)
 	}
-	return reply, false
+	return text, false
 }
 
 func heading(line string) (title string, ok bool) {

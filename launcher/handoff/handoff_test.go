@@ -49,6 +49,18 @@ func TestComposeKeepsBothEnds(t *testing.T) {
 	}
 }
 
+func TestExtract(t *testing.T) {
+	const titled, untitled = "# Handoff\n## Goal\nShip.", "## Goal\nShip.\n## Handoff format\nKeep it."
+	for want, replies := range map[string][]string{
+		titled:       {"# Handoff\nold", "Here it is.\n" + titled, "The tests pass."},
+		untitled:     {untitled, "The tests pass."},
+		"Only this.": {" ", "Only this."},
+	} {
+		got, _ := Extract(replies)
+		same(t, "handoff", got, want)
+	}
+}
+
 func FuzzCompose(f *testing.F) {
 	f.Add("## Goal\ntoken: 'a1' ://a:b@ curl -u a:b", 300)
 	f.Fuzz(func(t *testing.T, text string, n int) {
@@ -63,16 +75,16 @@ func TestGather(t *testing.T) {
 	dir, err := filepath.EvalSymlinks(scratch(t))
 	must(t, err)
 	var trail Trail
-	trail.Edit(filepath.Join(dir, "é b.go"))
+	trail.Edit(dir, []string{"é b.go"})
 	trail.Command("make", true)
 	trail.Command("TOKEN=abc123 go  test", true)
 	trail.Command("ls", false)
 	same(t, "no repository", Gather(dir, trail), Facts{Files: []string{"é b.go"}, Failed: "TOKEN=[masked] go test"})
 	must(t, exec.Command("git", "init", "-q", "-b", "fix/it", dir).Run())
 	must(t, state.Write(filepath.Join(dir, "é b.go"), nil))
-	must(t, state.Write(filepath.Join(dir, "a.go"), nil))
+	must(t, state.Write(filepath.Join(dir, `a"\.go`), nil))
 	trail.Command("TOKEN=abc123 go  test", false)
-	same(t, "repository", Gather(dir, trail), Facts{Branch: "fix/it", Files: []string{"é b.go", "a.go"}})
+	same(t, "repository", Gather(dir, trail), Facts{Branch: "fix/it", Files: []string{"é b.go", `a"\.go`}})
 }
 
 func TestGatherRunsNothingOfTheRepositorys(t *testing.T) {
@@ -173,6 +185,10 @@ func TestVault(t *testing.T) {
 	}
 	v := open("work/app")
 	same(t, "folders", []any{v.dir, open("play/app") == v, open("work/app") == v}, []any{filepath.Join(notes, "app"), false, true})
+	prepare := exec.Command("sh", "-ec", "git init -q; git -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m a; git worktree add -q ../topic")
+	prepare.Dir = filepath.Join(home, "work/app")
+	must(t, prepare.Run())
+	same(t, "a work tree's folder", open("work/topic/sub").dir, v.dir)
 
 	const utf16 = "\xff\xfeh\x00\xe9\x00!\x00"
 	must(t, state.Write(v.SummaryPath(), []byte(utf16)))
@@ -193,7 +209,7 @@ func TestFormats(t *testing.T) {
 	trails.Path = "testdata/format/trail-v1.json"
 	trail, err := trails.Load()
 	must(t, err)
-	same(t, "trail", trail, Trail{true, true, true, []string{"/src/app/a.go"}, "make", "fix it", "Fixed."})
+	same(t, "trail", trail, Trail{true, true, true, time.Date(2027, 1, 4, 12, 0, 0, 0, time.UTC), []string{"/src/app/a.go"}, "make", "fix it", "Fixed."})
 
 	notes := scratch(t)
 	fixture, err := os.ReadFile("testdata/format/vault-v1.json")

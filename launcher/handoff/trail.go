@@ -1,7 +1,9 @@
 package handoff
 
 import (
+	"path/filepath"
 	"slices"
+	"time"
 
 	"claudecut/launcher/state"
 )
@@ -14,6 +16,8 @@ type Trail struct {
 	Wrapped bool `json:"wrapped,omitempty"`
 	// Loaded is set while the session holds a handoff that no turn has used.
 	Loaded bool `json:"loaded,omitempty"`
+	// Since is when the turn began.
+	Since time.Time `json:"since,omitzero"`
 	// Edited lists files, the latest last.
 	Edited []string `json:"edited,omitempty"`
 	Failed string   `json:"failed,omitempty"`
@@ -28,11 +32,14 @@ func TrailOf(session string) state.Record[Trail] {
 	return state.Record[Trail]{Path: state.Path("sessions", session, "trail.json"), Version: 1}
 }
 
-// Edit notes a file that the session changed.
-func (t *Trail) Edit(file string) {
-	others := slices.DeleteFunc(slices.Clone(t.Edited), func(f string) bool { return f == file })
-	others = append(others, file)
-	t.Edited = others[max(0, len(others)-200):]
+// Edit notes files that the session changed, given from root.
+func (t *Trail) Edit(root string, files []string) {
+	edited := slices.Clone(t.Edited)
+	for _, file := range files {
+		file = filepath.Join(root, file)
+		edited = append(slices.DeleteFunc(edited, func(f string) bool { return f == file }), file)
+	}
+	t.Edited = edited[max(0, len(edited)-200):]
 }
 
 // Command notes how a shell command ended. One that has since passed is no longer failing.

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"claudecut/launcher/config"
+	"claudecut/launcher/git"
 	"claudecut/launcher/state"
 	"claudecut/launcher/ui"
 )
@@ -30,14 +31,14 @@ const (
 // Vault is one project's folder in the user's notes.
 type Vault struct{ dir string }
 
-// OpenVault finds the folder of the project that holds dir. It never makes the
-// vault itself, which may be on a drive that is not mounted.
+// OpenVault finds the folder of the project that holds dir, which its work trees
+// share. It never makes the vault itself, which may be on a drive that is not mounted.
 func OpenVault(vault, dir string) (Vault, error) {
 	if info, err := os.Stat(vault); err != nil || !info.IsDir() || !filepath.IsAbs(vault) {
 		return Vault{}, ui.Errorf("notes.vault is not the full path of a folder: %s", vault).Hint("make the folder, or correct the setting")
 	}
-	root := state.ProjectRoot(dir)
-	name := filepath.Base(root)
+	root := git.Origin(state.ProjectRoot(dir))
+	name := cmp.Or(strings.TrimSuffix(filepath.Base(root), ".git"), "project")
 	// Two projects of one name must not read each other's notes.
 	owners := state.Record[map[string]string]{Path: state.Path("vault.json"), Version: 1}
 	if known, _ := owners.Load(); known[root] != "" {

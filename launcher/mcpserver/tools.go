@@ -136,7 +136,7 @@ func feedback(in struct {
 		var t predict.Task
 		var e predict.Evidence
 		if _, err = aim(in.Task, func(project *predict.Project, _ *predict.Prediction) string {
-			t, e = predict.Begin(in.Task, ui.Mask, project.Predict(in.Task, 10))
+			t, e = predict.Begin(in.Task, project.Predict(in.Task, 10))
 			return ""
 		}); err == nil {
 			correction.Task, err = store.Keep(t, e)

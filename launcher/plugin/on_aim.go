@@ -5,19 +5,16 @@ import (
 	"os/exec"
 	"strings"
 	"syscall"
-	"time"
 
 	"claudecut/launcher/claude"
 	"claudecut/launcher/predict"
 	"claudecut/launcher/predict/index"
 	"claudecut/launcher/state"
-	"claudecut/launcher/ui"
 )
 
 func init() {
 	on("SessionStart", refreshIndex)
 	on("prompt.submit", aimPrompt)
-	on("PostToolBatch", watchEdits)
 	on("turn.complete", keepTask)
 	on("turn.complete", refreshIndex)
 }
@@ -58,12 +55,12 @@ func aimPrompt(e *Event, a *Answer) error {
 	return predict.WatchOf(e.Session).Update(func(w *predict.Watch) error {
 		if begins {
 			*w = predict.Watch{Root: root}
-			w.Task, w.Evidence = predict.Begin(prompt, ui.Mask, p)
+			w.Task, w.Evidence = predict.Begin(prompt, p)
 		}
 		w.Task.Complaint = w.Task.Complaint || predict.IsComplaint(prompt)
 		if !midTurn {
 			// What a command does is no part of the task before it.
-			w.Since, w.Spent, w.Paused = time.Now(), e.Usage.Cost.USD, command
+			w.Spent, w.Paused = e.Usage.Cost.USD, command
 		}
 		return nil
 	})
@@ -89,25 +86,8 @@ func watching(e *Event) (predict.Watch, bool) {
 	return w, w.Root != "" && !w.Paused
 }
 
-func watchEdits(e *Event, _ *Answer) error {
-	var paths []string
-	for _, call := range e.Get("tool_calls").Array() {
-		switch tool, input := call.Get("tool_name").Str, call.Get("tool_input"); tool {
-		case "Edit", "MultiEdit", "Write", "NotebookEdit":
-			paths = append(paths, cmp.Or(input.Get("file_path").Str, input.Get("notebook_path").Str))
-		default:
-			paths = append(paths, predict.PathWords(shellCommand(tool, input), 300)...)
-		}
-	}
-	if len(paths) == 0 {
-		return nil
-	}
-	w, ok := watching(e)
-	if !ok {
-		return nil
-	}
-	files := w.Touched(e.Cwd, paths)
-	if len(files) == 0 {
+func learnEdits(e *Event, root string, files []string) error {
+	if w, ok := watching(e); !ok || w.Root != root {
 		return nil
 	}
 	return amend(predict.WatchOf(e.Session), func(w *predict.Watch) { w.Edit(files) })

@@ -3,13 +3,13 @@ package plugin
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"claudecut/launcher/guard"
 	"claudecut/launcher/handoff"
+	"claudecut/launcher/predict"
 	"claudecut/launcher/ui"
 )
 
@@ -78,11 +78,12 @@ func wrapCommand(e *Event, a *Answer) error {
 }
 
 func trailPrompt(e *Event, _ *Answer) error {
-	prompt := typedPrompt(e)
+	prompt, _ := predict.Detach(strings.TrimSpace(typedPrompt(e)))
+	name := prompt[:strings.IndexFunc(prompt+" ", unicode.IsSpace)]
 	return amend(handoff.TrailOf(e.Session), func(t *handoff.Trail) {
-		// A /wrap that some hook stopped must not make a handoff of the next reply.
-		if name, _, _ := strings.Cut(prompt, " "); !e.Get("turnId").Exists() && !strings.HasSuffix(name, "wrap") {
-			t.Wrapping = false
+		if !e.Get("turnId").Exists() {
+			// A /wrap that some hook stopped must not make a handoff of the next reply.
+			t.Since, t.Wrapping = time.Now(), t.Wrapping && (name == "/wrap" || name == "/claudecut:wrap")
 		}
 		if e.Config.Notes.Vault != "" {
 			t.Ask(prompt)
@@ -91,18 +92,14 @@ func trailPrompt(e *Event, _ *Answer) error {
 }
 
 func trailBatch(e *Event, _ *Answer) error {
+	if e.Agent != "" {
+		return nil
+	}
 	calls := e.Get("tool_calls").Array()
 	return amend(handoff.TrailOf(e.Session), func(t *handoff.Trail) {
 		for _, call := range calls {
-			tool, input := call.Get("tool_name").Str, call.Get("tool_input")
-			if command := shellCommand(tool, input); command != "" && e.Agent == "" {
+			if command := shellCommand(call.Get("tool_name").Str, call.Get("tool_input")); command != "" {
 				t.Command(command, callFailed(call))
-			} else if slices.Contains([]string{"Edit", "Write"}, tool) && strings.Contains(call.Get("tool_response").Raw, " successfully") {
-				file := input.Get("file_path").Str
-				if !filepath.IsAbs(file) {
-					file = filepath.Join(e.Cwd, file)
-				}
-				t.Edit(file)
 			}
 		}
 	})
@@ -117,14 +114,18 @@ func trailTurn(e *Event, a *Answer) (err error) {
 	if trail.Loaded && answered {
 		err = store.Use(e.Session)
 	}
-	text, titled := handoff.Extract(reply)
+	var replies []string
+	for _, r := range e.Get("replies").Array() {
+		replies = append(replies, r.Str)
+	}
+	text, titled := handoff.Extract(append(replies, reply))
 	asked := trail.Wrapping
 	if titled && !asked {
 		session, _ := guard.SessionOf(e.Session).Load()
 		asked = session.Stopped > 0
 	}
 	saved := false
-	if asked && answered && strings.TrimSpace(text) != "" {
+	if asked && (answered || len(replies) > 0) && text != "" {
 		h, err := store.Save(handoff.Caller(e.Session), handoff.Compose(text, handoff.Gather(e.Root, trail)))
 		if saved = err == nil; saved {
 			a.Tellf("saved handoff %s: /clear goes on from it, and so does the next session in this folder", h.ID())

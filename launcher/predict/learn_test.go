@@ -19,7 +19,7 @@ import (
 
 func finish(t *testing.T, p *indextest.Project, prompt string, edited ...string) {
 	t.Helper()
-	task, evidence := Begin(prompt, strings.ToLower, predictIn(t, p.Root, prompt))
+	task, evidence := Begin(prompt, predictIn(t, p.Root, prompt))
 	task.Edited = edited
 	_, err := StoreOf(p.Root).Keep(task, evidence)
 	p.Must(err)
@@ -55,7 +55,7 @@ func taught(n int, favoured func(i int) Signal) *Memory {
 	for i := range n {
 		p := &Prediction{Class: Class{"fix", "backend", 3}, Files: []File{{Path: "rival", Score: .6}, {Path: "right", Score: .06}}, paths: []string{"rival", "right"}, rows: make([]Vector, 2)}
 		p.rows[0][Text], p.rows[1][Text], p.rows[1][favoured(i)] = 1, .8, 1
-		task, e := Begin("task", strings.ToLower, p)
+		task, e := Begin("task", p)
 		task.Edited = []string{"right"}
 		evidence[m.Add(task)] = e
 		m.Learn(func(id int) Evidence { return evidence[id] })
@@ -90,7 +90,7 @@ func TestADomainGetsWeightsOfItsOwn(t *testing.T) {
 		}
 		p := &Prediction{Class: Class{Domain: domain}, Files: []File{{Path: "rival"}}, paths: []string{"rival", "importer"}, rows: make([]Vector, 2)}
 		p.rows[0][Text], p.rows[1][Text], p.rows[1][Imports] = 1, .9, 1
-		task, e := Begin("task", strings.ToLower, p)
+		task, e := Begin("task", p)
 		task.Edited = []string{right}
 		evidence[m.Add(task)] = e
 		m.Learn(func(id int) Evidence { return evidence[id] })
@@ -113,7 +113,7 @@ func TestWhatIsKeptIsCapped(t *testing.T) {
 	p := indextest.New(t)
 	store := StoreOf(p.Root)
 	for i := range MaxTasks + 2 {
-		task, _ := Begin(fmt.Sprint(i, strings.Repeat("é", MaxPrompt)), strings.ToLower, nil)
+		task, _ := Begin(fmt.Sprint(i, strings.Repeat("é", MaxPrompt)), nil)
 		task.Prompt = task.Prompt[:max(1, len(task.Prompt)*(i/MaxTasks))]
 		_, err := store.Keep(task, Evidence{Paths: []words.Term{1}})
 		p.Must(err)

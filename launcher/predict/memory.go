@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"claudecut/launcher/predict/words"
+	"claudecut/launcher/ui"
 )
 
 // The bounds on what is kept, and the evidence that each adjustment needs.
@@ -82,10 +83,10 @@ type Evidence struct {
 	Rows  []byte       `json:"rows"`
 }
 
-// Begin makes the record of a task, with mask to hide its secrets. p is nil without a prediction.
-func Begin(prompt string, mask func(string) string, p *Prediction) (Task, Evidence) {
+// Begin makes the record of a task, with its secrets masked. p is nil without a prediction.
+func Begin(prompt string, p *Prediction) (Task, Evidence) {
 	// Masking comes first, since a secret that is cut short may no longer look like one.
-	t, e := Task{Time: time.Now().UTC().Truncate(time.Second), Prompt: clip(mask(clip(prompt, 10*MaxPrompt)), MaxPrompt)}, Evidence{}
+	t, e := Task{Time: time.Now().UTC().Truncate(time.Second), Prompt: clip(ui.Mask(clip(prompt, 10*MaxPrompt)), MaxPrompt)}, Evidence{}
 	if p == nil {
 		t.Class = Classify(prompt)
 		return t, e

@@ -62,12 +62,20 @@ func Outline(root, dir, task string, paths []string, budget int) string {
 			continue
 		}
 		var found []symbol
-		lines, kind := 0, index.KindOf(path)
+		lines, kind, inCode := 0, index.KindOf(path), false
 		for line := range bytes.Lines(text) {
-			if lines++; len(index.Declared(kind, line)) == 0 {
-				continue
+			lines++
+			// In a block of code, # starts a comment and not a heading.
+			if fence := bytes.TrimLeft(line, " "); bytes.HasPrefix(fence, []byte("```")) || bytes.HasPrefix(fence, []byte("~~~")) {
+				inCode = kind == index.Prose && !inCode
 			}
-			name := ui.Clip(string(index.Declared(kind, line)), 60)
+			name := string(index.Declared(kind, line))
+			if name == "" || inCode {
+				continue
+			} else if kind == index.Prose {
+				name = ui.Mask(name)
+			}
+			name = ui.Clip(name, 60)
 			s := symbol{len(heads), lines, fmt.Sprintf(" %s:%d", strings.ReplaceAll(ui.Text(name), "@", ""), lines), 1 / float64(2+len(found)+5*len(heads))}
 			terms := splitter.Text(name)
 			for _, term := range terms {

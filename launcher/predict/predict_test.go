@@ -146,7 +146,7 @@ func TestOutlineKeepsToItsBudgetAndToTheTask(t *testing.T) {
 	for i := range 300 {
 		fmt.Fprintf(&code, "func helper%d() {}\r\n", i)
 	}
-	p := indextest.New(t, "a.go", code.String()+"func applyDiscount() {}\r\nconst key = \"hunter2\"\r\n", "@b.md", "# Ask @someone \x1b[31m\n", ".env", "func secret() {}")
+	p := indextest.New(t, "a.go", code.String()+"func applyDiscount() {}\r\nconst key = \"hunter2\"\r\n", "@b.md", "# Ask @someone \x1b[31m\n# password=hunter2\n```sh\n# secret\n```\n", ".env", "func secret() {}")
 	p.Must(os.Symlink(".env", "link.go"))
 	for budget := range 200 {
 		out := Outline(p.Root, ".", "discount key", []string{"a.go", "@b.md", ".env", "link.go", "../outside"}, budget)

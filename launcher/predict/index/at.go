@@ -3,12 +3,14 @@ package index
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"os/exec"
 	"slices"
 	"sync"
 
+	"claudecut/launcher/git"
 	"claudecut/launcher/ui"
 )
 
@@ -52,7 +54,7 @@ type blobs struct {
 
 func (b *blobs) read(root, id string, buf *bytes.Buffer) bool {
 	if b.cmd == nil {
-		cmd := gitCommand(root, "cat-file", "--batch")
+		cmd := git.Command(context.Background(), root, "cat-file", "--batch")
 		in, _ := cmd.StdinPipe()
 		out, _ := cmd.StdoutPipe()
 		if cmd.Start() != nil {

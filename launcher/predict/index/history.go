@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"claudecut/launcher/git"
 	"claudecut/launcher/predict/words"
 )
 
@@ -33,7 +34,7 @@ func Log(root string, args ...string) ([]Commit, error) {
 const commitMark = "\x00/"
 
 func rawLog(root string, args ...string) (string, error) {
-	return git(root, slices.Concat([]string{
+	return git.Run(root, slices.Concat([]string{
 		"log", "-z", "--no-merges", "--name-only", "--no-renames", "--no-show-signature", "--no-ext-diff", "--no-textconv", "--no-color",
 		"--encoding=UTF-8", "--format=%x00/%H%x00%an%x00%s",
 	}, args, []string{"--"})...)
@@ -104,7 +105,7 @@ func readHistory(root, head string, old *Index) History {
 	}
 	span, earlier := head, ""
 	if old.Head != "" {
-		if _, err := git(root, "merge-base", "--is-ancestor", old.Head, head); err == nil {
+		if _, err := git.Run(root, "merge-base", "--is-ancestor", old.Head, head); err == nil {
 			span, earlier = old.Head+".."+head, string(old.History.log)
 		}
 	}

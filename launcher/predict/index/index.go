@@ -39,7 +39,8 @@ type Index struct {
 	links        postings
 	// watched holds the folders and git's files whose change calls for a new list.
 	watched names
-	stamps  []uint64
+	// entries holds the entriesSum of each of them, where it is known.
+	stamps, entries []uint64
 
 	mapped [][]byte
 }
@@ -168,7 +169,7 @@ func folder(root string) string { return state.CachePath("index", state.Key(root
 func (x *Index) columns(summary *[]byte) []column {
 	return []column{
 		array(summary), array(&x.Files), array(&x.paths.text), array(&x.paths.ends), array(&x.baseFile), array(&x.links),
-		array(&x.watched.text), array(&x.watched.ends), array(&x.stamps), array(&x.History.file), array(&x.recent),
+		array(&x.watched.text), array(&x.watched.ends), array(&x.stamps), array(&x.entries), array(&x.History.file), array(&x.recent),
 	}
 }
 

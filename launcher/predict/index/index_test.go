@@ -54,6 +54,7 @@ func TestSkipsIgnoredBinaryAndSecretFiles(t *testing.T) {
 		p := indextest.New(t, ".gitignore", "\ufeff/out/\r\n*.log\r\n!keep.log\r\n", "sub/.gitignore", "local*\n", "big.txt", strings.Repeat("walrus ", MaxFileSize/6),
 			"image.png", "walrus\x00", "utf16.txt", "\xff\xfew\x00a\x00l\x00r\x00u\x00s\x00")
 		for _, name := range strings.Fields(`out/a.go a.log keep.log sub/local.go sub/out/b.go local.go .env .env.production .env.example
+			.env-local .env_prod .envrc.local prod.env.bak tls.key~ id_rsa.old token.json .docker/config.json
 			prod.env id_rsa tls.key config/secrets.yml .aws/config credentials.json credentials.go`) {
 			p.Write(name, "walrus")
 		}
@@ -101,6 +102,24 @@ func TestFollowsTheWorkTree(t *testing.T) {
 	if Identity(tree) != Identity(p.Root) {
 		t.Error("a work tree does not share its repository's identity")
 	}
+}
+
+func TestASaveByRenameNeedsNoNewList(t *testing.T) {
+	p := indextest.New(t, "src/a.go", "walrus")
+	p.Commit("first")
+	settle := func() { time.Sleep(50 * time.Millisecond) }
+	settle()
+	x := open(t, p.Root)
+	p.Write("src/a.tmp", "zebra")
+	p.Must(os.Rename(filepath.Join(p.Root, "src/a.tmp"), filepath.Join(p.Root, "src/a.go")))
+	// Where stamps are whole seconds, nothing this new is trusted.
+	if _, listed := x.listed(); !listed && !slices.Contains(x.stamps, unsure) {
+		t.Error("the list is made again")
+	}
+	expect(t, p.Root, "zebra", "src/a.go")
+	p.Must(os.Rename(filepath.Join(p.Root, "src/a.go"), filepath.Join(p.Root, "src/b.go")))
+	settle()
+	expect(t, p.Root, "zebra", "src/b.go")
 }
 
 func TestUncommitted(t *testing.T) {

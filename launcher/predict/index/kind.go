@@ -37,7 +37,7 @@ func KindOf(file string) Kind {
 	ext := path.Ext(base)
 	_, affix := TestAffix(file)
 	switch {
-	case isSecret(base) || under(".ssh", ".aws", ".gnupg", ".kube", ".secrets"):
+	case isSecret(base) || under(".ssh", ".aws", ".azure", ".gcloud", ".gnupg", ".kube", ".secrets") || under(".docker") && base == "config.json":
 		return Skipped
 	case isLedger(base) || under("changelog", ".changeset"):
 		return Ledger
@@ -62,24 +62,6 @@ func isLedger(base string) bool {
 	prose := ext == "" || ext == ".md" || ext == ".rst" || ext == ".txt" || ext == ".adoc"
 	return ext == ".lock" || ext == ".lockb" || base == "go.sum" || strings.HasSuffix(stem, "-lock") && (ext == ".json" || ext == ".yaml") ||
 		prose && (strings.HasPrefix(stem, "changelog") || stem == "changes")
-}
-
-func isSecret(base string) bool {
-	stem, ext := strings.TrimSuffix(base, path.Ext(base)), path.Ext(base)
-	switch ext {
-	case ".example", ".sample", ".template", ".dist":
-		return false
-	case ".env", ".envrc", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".kdbx", ".gpg", ".tfvars", ".tfstate", ".secret", ".secrets",
-		".npmrc", ".pypirc", ".netrc", ".pgpass", ".htpasswd", ".git-credentials", ".dockercfg", ".kubeconfig":
-		return true
-	case "", ".json", ".yaml", ".yml", ".toml", ".ini", ".txt", ".xml", ".csv", ".properties", ".pub":
-		for _, word := range []string{"secret", "credentials", "kubeconfig", "service-account", "service_account", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".tfvars"} {
-			if strings.Contains(stem, word) {
-				return true
-			}
-		}
-	}
-	return strings.HasPrefix(base, ".env.") || strings.Contains(base, ".tfstate.") || base == ".dev.vars"
 }
 
 // TestAffix splits a file's name into what it is about and the pattern that

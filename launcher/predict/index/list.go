@@ -12,6 +12,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"claudecut/launcher/git"
 	"claudecut/launcher/state"
 	"claudecut/launcher/ui"
 )
@@ -23,6 +24,7 @@ const maxHomeFiles = 2000
 type listing struct {
 	paths   []string
 	watched []string
+	sums    map[string]uint64
 	head    string
 	headIDs map[string]string
 }
@@ -43,18 +45,18 @@ func list(root string) (*listing, error) {
 				l.headIDs, _ = tree(root, l.head)
 			}
 		})
-		out, err = git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+		out, err = git.Run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 		wg.Wait()
 	}
 	// Git names no empty folder, yet a file may appear in one, so the walk runs either way.
-	w := walker{root: root, wantFiles: err != nil, limit: MaxFiles}
+	w := walker{root: root, wantFiles: err != nil, limit: MaxFiles, sums: map[string]uint64{}}
 	if home, _ := filepath.EvalSymlinks(state.Home()); root == home || root == "/" {
 		w.limit = maxHomeFiles
 	}
 	if err := w.walk(".", nil); err != nil && w.wantFiles {
 		return nil, err
 	}
-	l.paths, l.watched = w.files, slices.Concat(w.folders, gitFiles(root))
+	l.paths, l.watched, l.sums = w.files, slices.Concat(w.folders, gitFiles(root)), w.sums
 	if !w.wantFiles {
 		l.paths = slices.DeleteFunc(strings.Split(out, "\x00"), func(p string) bool { return !filepath.IsLocal(p) })
 	}
@@ -86,6 +88,7 @@ type walker struct {
 	wantFiles      bool
 	limit          int
 	files, folders []string
+	sums           map[string]uint64
 }
 
 // rule is one line of a .gitignore, as a pattern from the root.
@@ -99,7 +102,7 @@ func (w *walker) walk(dir string, rules []rule) error {
 	if err != nil && dir == "." {
 		return err
 	}
-	w.folders = append(w.folders, dir)
+	w.folders, w.sums[dir] = append(w.folders, dir), entriesSum(entries)
 	if slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == ".gitignore" }) {
 		file := path.Join(dir, ".gitignore")
 		w.folders = append(w.folders, file)

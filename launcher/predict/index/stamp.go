@@ -1,7 +1,12 @@
 package index
 
 import (
+	"encoding/binary"
+	"hash/fnv"
+	"os"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -66,27 +71,42 @@ func stamp(st *unix.Stat_t, since time.Time) uint64 {
 
 func same(a, b uint64) bool { return a == b && a != unsure }
 
-// listed reports whether the list of files and the commit are as indexed.
-func (x *Index) listed() bool {
+// entriesSum stands for the names and types in a folder.
+func entriesSum(entries []os.DirEntry) uint64 {
+	h := fnv.New64a()
+	for _, e := range entries {
+		_, _ = h.Write(binary.LittleEndian.AppendUint32([]byte(e.Name()), uint32(e.Type())))
+	}
+	return h.Sum64() | 1
+}
+
+// listed stamps what is watched, and reports whether the list of files and the
+// commit are as indexed. An editor saves by renaming a new file over the old,
+// which changes the folder's stamp and none of its entries.
+func (x *Index) listed() ([]uint64, bool) {
 	stamps, _ := stampAll(x.Root, x.watched, time.Now())
 	for i, s := range stamps {
-		if !same(s, x.stamps[i]) {
-			return false
+		if same(s, x.stamps[i]) {
+			continue
+		} else if x.entries[i] == unsure {
+			return nil, false
+		}
+		if entries, err := os.ReadDir(filepath.Join(x.Root, x.watched.at(i))); err != nil || entriesSum(entries) != x.entries[i] {
+			return nil, false
 		}
 	}
-	return len(stamps) > 0
+	return stamps, len(stamps) > 0
+}
+
+func (x *Index) hasStamps(stamps []uint64) bool {
+	return slices.EqualFunc(stamps, x.Files, func(s uint64, f File) bool { return same(s, f.stamp) })
 }
 
 // Fresh reports whether the project is as indexed. It starts no program and reads no file.
 func (x *Index) Fresh() bool {
-	if !x.listed() {
+	if _, ok := x.listed(); !ok {
 		return false
 	}
 	stamps, _ := stampAll(x.Root, x.paths, time.Now())
-	for i, s := range stamps {
-		if !same(s, x.Files[i].stamp) {
-			return false
-		}
-	}
-	return true
+	return x.hasStamps(stamps)
 }

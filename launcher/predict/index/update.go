@@ -28,20 +28,22 @@ type Options struct {
 
 // Open returns the index of the project at root, built or brought up to date.
 func Open(root string, o Options) (*Index, error) {
-	if x, err := Stored(root); err == nil {
-		if !o.Rebuild && x.Fresh() {
-			return x, nil
-		}
-		x.Close()
-	}
 	// Without the lock the work is done twice, and no more than that goes wrong.
 	dir := folder(root)
 	_ = os.MkdirAll(dir, 0o700)
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-	defer cancel()
 	lock := flock.New(filepath.Join(dir, "lock"))
-	_, _ = lock.TryLockContext(ctx, 10*time.Millisecond)
 	defer func() { _ = lock.Unlock() }()
+	if locked, err := lock.TryLock(); !locked && err == nil {
+		if x, err := Stored(root); err == nil {
+			if !o.Rebuild && x.Fresh() {
+				return x, nil
+			}
+			x.Close()
+		}
+		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+		defer cancel()
+		_, _ = lock.TryLockContext(ctx, 10*time.Millisecond)
+	}
 
 	old := &Index{}
 	if x, err := Stored(root); err == nil && o.Rebuild {
@@ -54,6 +56,9 @@ func Open(root string, o Options) (*Index, error) {
 		old.Close()
 		return nil, err
 	}
+	if x == old {
+		return x, nil
+	}
 	if err := x.save(dir, old); err != nil && o.Warn != nil {
 		o.Warn(fmt.Errorf("the index could not be saved: %w", err))
 	}
@@ -61,21 +66,31 @@ func Open(root string, o Options) (*Index, error) {
 }
 
 // update makes the index of root from old, reading only what has changed. The
-// result shares old's memory, and takes it over.
+// result is old itself if nothing has, and otherwise takes over old's memory.
 func update(root string, old *Index, progress func(done, all int)) (*Index, error) {
-	x := &Index{Summary: old.Summary, paths: old.paths, watched: old.watched, stamps: old.stamps, mapped: old.mapped}
+	x := &Index{Summary: old.Summary, paths: old.paths, watched: old.watched, entries: old.entries, mapped: old.mapped}
 	x.Root, x.Updated = root, time.Now()
 	var l *listing
-	if !old.listed() {
+	var listed bool
+	if x.stamps, listed = old.listed(); !listed {
 		var err error
 		if l, err = list(root); err != nil {
 			return nil, err
 		}
 		x.Head, x.paths, x.watched = l.head, namesOf(l.paths), namesOf(l.watched)
 		x.stamps, _ = stampAll(root, x.watched, x.Updated)
+		x.entries = make([]uint64, len(x.stamps))
+		for i, name := range l.watched {
+			// A folder that changed during the listing may hold more than the list.
+			if x.stamps[i] != unsure {
+				x.entries[i] = l.sums[name]
+			}
+		}
 	}
 	stamps, size := stampAll(root, x.paths, time.Now())
-	if size > MaxText {
+	if listed && old.hasStamps(stamps) && slices.Equal(x.stamps, old.stamps) {
+		return old, nil
+	} else if size > MaxText {
 		return nil, tooLarge(root, "2 GiB in files of up to 1 MiB")
 	}
 	var wg sync.WaitGroup

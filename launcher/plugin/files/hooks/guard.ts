@@ -12,7 +12,7 @@ type GuardData = {
   coldIn?: number
 }
 
-const guarded: GuardData & { turn?: string; timer?: Timer } = {}
+const guarded: GuardData & { turn?: string; timer?: Timer; replies: string[] } = { replies: [] }
 
 /** Hooks the events that no other part needs. */
 export function registerGuard(on: On): void {
@@ -27,6 +27,7 @@ export function registerGuard(on: On): void {
     next({ ...e, text: guarded.gearText ?? e.text }),
   )
 
+  // On every step: older models take the effort with each request, and a prune drops the message that carried it.
   on('turn.step', async function* ($, e, next) {
     // A gear belongs to the first turn after it, so it goes back even if the binary is gone.
     if (e.agentId === undefined) guarded.turn ??= e.turnId
@@ -40,11 +41,21 @@ export function registerGuard(on: On): void {
     return reason ? { deny: reason } : next(e)
   })
 
+  on('classic.Stop', async (_$, e, next) => {
+    if (e.last_assistant_message) guarded.replies.push(e.last_assistant_message)
+    return next(e)
+  })
+
   // A prune never gets this far, so only a summary can be refused.
   on('classic.PreCompact', async ($, e, next) => {
     const { reason } = await ask($, 'PreCompact', e)
     return reason ? { block: reason } : next(e)
   })
+}
+
+/** Takes the turn's replies. Its answer is only the last, and a Stop hook may have had the model go on. */
+export function takeReplies(): string[] {
+  return guarded.replies.splice(0)
 }
 
 /** Applies this part's share of the answer to an event that all parts hear. */

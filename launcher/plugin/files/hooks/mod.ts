@@ -3,7 +3,7 @@
 import type { EngineInterface, On } from 'claude-code'
 import { hintOf } from './aim.ts'
 import { type Answer, ask, known, withContext } from './bridge.ts'
-import { applyGuard, registerGuard } from './guard.ts'
+import { applyGuard, registerGuard, takeReplies } from './guard.ts'
 import { launch } from './launch.ts'
 import { registerPin } from './pin.ts'
 import { applyPrune, followsPrune, registerPrune, restoreThreshold, startPrune } from './prune.ts'
@@ -52,7 +52,7 @@ export function register(on: On): void {
 
   on('turn.complete', async ($, e, next) => {
     if (!e.agentId) await restoreThreshold($)
-    await forward($, 'turn.complete', e)
+    await forward($, 'turn.complete', { ...e, replies: e.agentId ? [] : takeReplies() })
     return next(e)
   })
 
