@@ -259,7 +259,7 @@ func TestRestrictedTakesNoOrdersFromTheProject(t *testing.T) {
 	if err := os.Symlink("/dev/zero", s.Path(".claude/settings.local.json")); err != nil {
 		t.Fatal(err)
 	}
-	r := s.Run("--preset=restricted", "-p", "go")
+	r := s.Run("--preset=restricted", `--settings={"permissions": {"deny": ["Read(!key)"]}}`, "-p", "go")
 	wantTools(t, s.Last(), "Glob", "Grep", "Read")
 	if len(s.Last().Results()) != 1 || strings.Contains(s.Last().Text(), "hunter2") || strings.Contains(r.Stderr, "disable hooks") {
 		t.Errorf("the project had its way: %s\n%s", r.Stderr, s.Last().Text())
@@ -278,6 +278,31 @@ func TestMergedRulesKeepTheirPaths(t *testing.T) {
 	if len(s.Last().Results()) != 1 || strings.Contains(s.Last().Text(), "hunter2") {
 		t.Error("the rule did not hold")
 	}
+}
+
+func TestGitStaysInTheSessionsWorktree(t *testing.T) {
+	t.Parallel()
+	var s *clitest.Session
+	s = clitest.New(t, func(r *standin.Request) standin.Reply {
+		if len(r.Results()) > 0 || !strings.Contains(r.Text(), "branch out") {
+			return standin.Reply{Text: "done"}
+		}
+		return standin.Shell(r, "git -C "+s.Project+" checkout -b out")
+	})
+	needSh(t, s)
+	makeRepository(s)
+	s.Write("~/.claude/settings.json", unasked)
+	const id = "11111111-1111-4111-8111-111111111111"
+	s.Run("--preset=sh", "--worktree=w", "--session-id="+id, "-p", "hi")
+	wantTools(t, s.Last(), "Bash")
+	s.Run("--preset=sh", "--resume="+id, "-p", "branch out")
+	if s.Exists(".git/refs/heads/out") || len(s.Last().Results()) != 1 {
+		t.Errorf("git ran in the shared checkout: %+v", s.Last().Results())
+	}
+}
+
+func makeRepository(s *clitest.Session) {
+	s.Try("/bin/sh", "-c", "git init && git -c user.name=t -c user.email=t@example.com commit --allow-empty -m first")
 }
 
 func TestShAsksInTheTerminal(t *testing.T) {

@@ -37,7 +37,8 @@ func TestFirstRequest(t *testing.T) {
 				t.Errorf("%d requests, and %+v", len(s.Requests()), r)
 			}
 			wantTools(t, s.Last(), c.tools...)
-			if t.Log(s.Last().Size(), "bytes"); s.Last().Size() > c.most {
+			// The request holds the project's path, so leave room for one of 100 bytes.
+			if t.Log(s.Last().Size(), "bytes"); s.Last().Size()-len(s.Project)+100 > c.most {
 				t.Errorf("want at most %d bytes", c.most)
 			}
 		})
@@ -109,15 +110,34 @@ func TestResumeTakesThePresetsPrompt(t *testing.T) {
 	}
 }
 
-func TestBackgroundSessionIsCut(t *testing.T) {
-	t.Parallel()
-	s := clitest.New(t, standin.Commands("echo from-sh"))
-	needSh(t, s)
+func background(t *testing.T, s *clitest.Session, flag string) *clitest.Terminal {
+	t.Helper()
 	t.Cleanup(func() {
 		stop := s.Command(s.Claude, "daemon", "stop", "--any")
 		_ = (&exec.Cmd{Path: stop.Path, Args: stop.Args, Env: stop.Env}).Run()
 	})
-	term := s.Terminal(s.Bin, "--preset=sh", "--bg", "go")
+	return s.Terminal(s.Bin, flag, "--bg", "go")
+}
+
+func TestBackgroundSessionCanEdit(t *testing.T) {
+	t.Parallel()
+	const file = ".claude/worktrees/w/x"
+	var s *clitest.Session
+	s = clitest.New(t, standin.Steps(2, func(step int, _ *standin.Request) standin.Reply {
+		if step == 0 {
+			return standin.Use("EnterWorktree", map[string]any{"name": "w"})
+		}
+		return standin.Use("Write", map[string]any{"file_path": s.Path(file), "content": "text"})
+	}))
+	makeRepository(s)
+	background(t, s, "--permission-mode=acceptEdits").Until("the edit", func() bool { return s.Exists(file) })
+}
+
+func TestBackgroundSessionIsCut(t *testing.T) {
+	t.Parallel()
+	s := clitest.New(t, standin.Commands("echo from-sh"))
+	needSh(t, s)
+	term := background(t, s, "--preset=sh")
 	term.Until("the command's result", func() bool {
 		return slices.ContainsFunc(s.Requests(), func(r *standin.Request) bool { return len(r.Results()) > 0 })
 	})

@@ -96,6 +96,8 @@ func (b *builder) whyNoSh() string {
 	switch {
 	case !b.cli.AtLeast(claude.FirstWithSh):
 		return "Claude Code " + b.cli.Version + " cannot hide Bash behind it"
+	case b.all.Has("--worktree") || b.Preset.Tools.Has("EnterWorktree") || b.editsInBackground():
+		return claude.WorktreeIsolation
 	case b.all.Has("--permission-prompt-tool", "--sdk-url") || b.all.Has("--input-format") && host != "" && host != "cli" && host != "sdk-cli":
 		return "the program that answers permission prompts expects Bash"
 	case b.cfg.Shell != "" && !minish.ReadsLikeBash(string(b.cfg.Shell)):
@@ -113,13 +115,22 @@ func (b *builder) whyNoSh() string {
 	return ""
 }
 
+// editsInBackground reports that Claude Code will refuse each edit in a
+// repository until the model has entered a worktree.
+func (b *builder) editsInBackground() bool {
+	return b.all.Has("--bg") && b.Preset.Tools.Has("Edit", "Write") && b.settings.Get("worktree.bgIsolation").Str != "none"
+}
+
 func (b *builder) addTools() {
-	tools := b.Preset.Tools
+	tools := &b.Preset.Tools
 	if tools.All {
 		for _, name := range tools.Without {
 			b.add("--disallowedTools", name)
 		}
 		return
+	}
+	if b.editsInBackground() {
+		tools.Add("EnterWorktree")
 	}
 	var names []string
 	for _, name := range tools.Names {

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"encoding/json"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,9 +34,14 @@ func (s Settings) Restricted() Settings {
 	var kept Settings
 	for _, source := range s {
 		all := decode(source.JSON)
+		permissions, _ := all["permissions"].(map[string]any)
+		for _, kind := range []string{"deny", "ask"} {
+			if source.Scope != User && permissions[kind] != nil {
+				permissions[kind] = withoutExceptions(Settings{source}.Rules(kind))
+			}
+		}
 		switch source.Scope {
 		case User:
-			permissions, _ := all["permissions"].(map[string]any)
 			delete(permissions, "allow")
 			delete(permissions, "additionalDirectories")
 			// Restricted mode does not start in it.
@@ -43,21 +49,25 @@ func (s Settings) Restricted() Settings {
 				delete(permissions, "defaultMode")
 			}
 		case Project, Local:
-			refusals := map[string][]string{}
-			for _, kind := range []string{"deny", "ask"} {
-				for _, rule := range (Settings{source}).Rules(kind) {
-					// In one list with the user's rules, an exception would lift theirs.
-					if _, path, _ := strings.Cut(rule, "("); !strings.HasPrefix(strings.TrimLeft(path, " \t./"), "!") {
-						refusals[kind] = append(refusals[kind], rule)
-					}
-				}
+			maps.DeleteFunc(permissions, func(key string, rules any) bool { return key != "deny" && key != "ask" || rules == nil })
+			all, source.Err = map[string]any{}, nil
+			if permissions != nil {
+				all["permissions"] = permissions
 			}
-			all, source.Err = map[string]any{"permissions": refusals}, nil
 		}
 		source.JSON = encode(all)
 		kept = append(kept, source)
 	}
 	return kept
+}
+
+// withoutExceptions drops a rule such as Read(!x). It lifts the rules before it
+// in its list, and a merged list starts with another source's.
+func withoutExceptions(rules []string) []string {
+	return slices.DeleteFunc(append([]string{}, rules...), func(rule string) bool {
+		_, path, _ := strings.Cut(rule, "(")
+		return strings.HasPrefix(strings.TrimLeft(path, " \t./"), "!")
+	})
 }
 
 func decode(doc gjson.Result) map[string]any {

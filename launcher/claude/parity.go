@@ -1,5 +1,8 @@
 package claude
 
+// WorktreeIsolation is the guard of a session in one of Claude Code's worktrees.
+const WorktreeIsolation = "only Bash keeps git inside a session's worktree"
+
 // BashOnly names a guard that Claude Code keeps for its own Bash tool alone, so
 // that no other shell may take that tool's place. It is "" when there is none.
 func (s Settings) BashOnly(hooks []Hook) string {

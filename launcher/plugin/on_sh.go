@@ -1,6 +1,8 @@
 package plugin
 
 import (
+	"strings"
+
 	"claudecut/launcher/claude"
 )
 
@@ -15,6 +17,10 @@ func init() {
 			guards.Hooks = append(guards.Hooks, claude.ToolHooks(where, hooks)...)
 		}
 		why := settings.BashOnly(guards.Hooks)
+		// A resumed session goes back to its worktree with no flag to say so.
+		if strings.Contains(e.Cwd, "/.claude/worktrees/") {
+			why = claude.WorktreeIsolation
+		}
 		if why != "" {
 			a.Tellf("using Bash in place of sh: %s", why)
 		}

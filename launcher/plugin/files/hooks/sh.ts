@@ -28,8 +28,12 @@ export async function awaitSh($: EngineInterface): Promise<void> {
 
 /** Whether the binary finds no guard that holds only for Bash. No answer is a no. */
 async function shIsGuarded($: EngineInterface): Promise<boolean> {
-  const [settings, policy] = await Promise.all([$.settings.read(), $.settings.read({ source: 'policy' })])
-  const seen = JSON.stringify({ ...settings, permissions: undefined, policy, shLoaded })
+  const [settings, policy, cwd] = await Promise.all([
+    $.settings.read(),
+    $.settings.read({ source: 'policy' }),
+    $.session.cwd(),
+  ])
+  const seen = JSON.stringify({ ...settings, permissions: undefined, policy, cwd, shLoaded })
   if (seen !== sh.settings) {
     sh.settings = seen
     const asked = ask($, 'sh.settings', { settings, policy, loaded: shLoaded })
