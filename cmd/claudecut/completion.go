@@ -10,6 +10,7 @@ import (
 
 	"claudecut/launcher"
 	"claudecut/launcher/config"
+	"claudecut/launcher/cost"
 	"claudecut/launcher/ui"
 	"claudecut/presets"
 )
@@ -170,6 +171,10 @@ func valuesOf(v *kong.Value) map[string]string {
 		delete(found, "")
 	case strings.HasPrefix(v.Name, "preset"):
 		return presetNames()
+	case v.Name == "by":
+		for _, grouping := range cost.Groupings {
+			found[grouping] = ""
+		}
 	case v.Name == "key":
 		for _, s := range config.Default().Settings() {
 			found[s.Key] = s.Help

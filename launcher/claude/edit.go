@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"os"
 	"strings"
 
@@ -24,6 +25,24 @@ func ReadLimited(path string, limit int64) ([]byte, error) {
 		return nil, ui.Errorf("%s is not a file of at most %d MiB", path, limit>>20).Hint("move it away")
 	}
 	return os.ReadFile(path)
+}
+
+// ReadEditable reads a file of the user's that we may change. It is nil if there is none.
+func ReadEditable(path string) ([]byte, error) {
+	data, err := ReadLimited(path, MaxDocument)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return data, err
+}
+
+// OpenDocument reads a settings file for editing. One that does not exist is empty.
+func OpenDocument(path string) (*Document, error) {
+	data, err := ReadEditable(path)
+	if err != nil {
+		return nil, err
+	}
+	return ParseDocument(path, data)
 }
 
 // LockConfig keeps our writers of Claude Code's config apart. The lock's file is

@@ -58,15 +58,16 @@ func Measure(a *transcript.Archive, plan Plan, costs *config.Costs, now time.Tim
 	var spends []spend
 	var hour Tally
 	var busy time.Duration
-	Prices(costs.Prices).each(a, now.Add(-max(window, week)).UnixMilli(), func(at int64, model string, t *Tally) {
-		age := now.Sub(time.UnixMilli(at))
+	prices, t := Prices(costs.Prices).lookup(), &Tally{}
+	for r, model := range a.Since(now.Add(-max(window, week))) {
+		age := now.Sub(time.UnixMilli(r.At))
 		if age < -leastSpan {
-			return
+			continue
 		}
-		spends = append(spends, spend{at, float64(t.Tokens()), t.USD})
-		if t.Incomplete {
+		if t.charge(&r.Usage, prices.of(model), &Split{}); t.Incomplete {
 			b.unpriced(model)
 		}
+		spends = append(spends, spend{r.At, float64(t.Tokens()), t.USD})
 		if age < week {
 			b.Week.add(t)
 		}
@@ -77,7 +78,7 @@ func Measure(a *transcript.Archive, plan Plan, costs *config.Costs, now time.Tim
 			hour.add(t)
 			busy = max(busy, age)
 		}
-	})
+	}
 	hours := max(busy, leastSpan).Hours()
 	b.TokensPerHour, b.USDPerHour = float64(hour.Tokens())/hours, hour.USD/hours
 

@@ -57,6 +57,21 @@ func TestPlanIsShownWithItsAgeUntilItResets(t *testing.T) {
 	}
 }
 
+func TestAnIdleSessionDoesNotTurnThePlanBack(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	for i, c := range []struct {
+		percent float64
+		window  time.Duration
+		fresh   bool
+		want    float64
+	}{{80, 1, false, 80}, {20, 1, false, 80}, {95, 0, false, 80}, {85, 1, false, 85}, {10, 1, true, 10}, {5, 2, false, 5}} {
+		must(t, Plan{noon, []Limit{{"five_hour", c.percent, noon.Add(c.window * 5 * time.Hour)}}}.Record(c.fresh))
+		if got, err := LoadPlan(); err != nil || got.Limits[0].PercentUsed != c.want {
+			t.Errorf("after reading %d: %+v, %v", i+1, got, err)
+		}
+	}
+}
+
 func TestEachLevelIsHeardOnceAWindow(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	install(t, "told-v1.json", toldRecord().Path)

@@ -30,9 +30,14 @@ func planRecord() state.Record[Plan] {
 // LoadPlan returns the latest reading, which is empty off a subscription.
 func LoadPlan() (Plan, error) { return planRecord().Load() }
 
-// Record keeps the reading. An unchanged one is written again only to keep its age true.
-func (p Plan) Record() error {
+// Record keeps the reading. An unchanged one is written again only to keep its
+// age true. Unless a response has just brought it, it may be hours old, and so
+// gives way to one that is further on.
+func (p Plan) Record(fresh bool) error {
 	old, _ := LoadPlan()
+	if !fresh && slices.ContainsFunc(p.Limits, old.isPast) {
+		return nil
+	}
 	same := slices.EqualFunc(old.Limits, p.Limits, func(a, b Limit) bool {
 		return a.Kind == b.Kind && a.PercentUsed == b.PercentUsed && a.ResetsAt.Equal(b.ResetsAt)
 	})
@@ -40,6 +45,13 @@ func (p Plan) Record() error {
 		return nil
 	}
 	return planRecord().Save(p)
+}
+
+// isPast reports whether p has l's limit in a later window, or further into the same one.
+func (p Plan) isPast(l Limit) bool {
+	return slices.ContainsFunc(p.Limits, func(own Limit) bool {
+		return own.Kind == l.Kind && (own.ResetsAt.After(l.ResetsAt) || own.ResetsAt.Equal(l.ResetsAt) && own.PercentUsed > l.PercentUsed)
+	})
 }
 
 // gauges leaves out a limit that has reset since the reading.

@@ -71,16 +71,23 @@ func AuditSession(name string, prices Prices) (*Session, error) {
 		if numbers[f] == nil {
 			continue
 		}
-		largest, err := transcript.Largest(f.Path, shownResults, func(step int) bool { return numbers[f][step] > 0 })
+		conversation, err := transcript.Read(f.Path)
 		if err != nil {
 			return nil, err
 		}
-		for _, r := range largest {
-			s.Largest = append(s.Largest, Result{numbers[f][r.Step], r.Tool, ui.Clip(ui.Mask(r.Subject), 200), r.Size, r.Images})
+		for i, step := range conversation.Steps {
+			for _, call := range step.Calls {
+				if n := numbers[f][i]; n > 0 && call.Answered {
+					s.Largest = append(s.Largest, Result{n, call.Tool, cmp.Or(call.File, call.Command), call.ResultSize, call.Images})
+				}
+			}
 		}
 	}
 	slices.SortStableFunc(s.Largest, func(a, b Result) int { return cmp.Compare(b.Bytes, a.Bytes) })
 	s.Largest = s.Largest[:min(shownResults, len(s.Largest))]
+	for i, r := range s.Largest {
+		s.Largest[i].Of = ui.Clip(ui.Mask(r.Of), 200)
+	}
 	return s, nil
 }
 

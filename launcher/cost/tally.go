@@ -76,27 +76,3 @@ func (p *priced) of(model string) *Price {
 	p.model, p.last = model, price
 	return price
 }
-
-// each visits the archive's requests from the given Unix millisecond on.
-func (ps Prices) each(a *transcript.Archive, since int64, visit func(at int64, model string, t *Tally)) {
-	var t Tally
-	var split Split
-	prices := ps.lookup()
-	for _, f := range a.Files {
-		for i := range f.Requests {
-			if r := &f.Requests[i]; !r.Repeat && r.At >= since {
-				t.charge(&r.Usage, prices.of(f.Names[r.Model]), &split)
-				visit(r.At, f.Names[r.Model], &t)
-			}
-		}
-	}
-}
-
-// Session is the dollars of the session whose transcript is at path, with its
-// subagents and summaries. It is not complete if a model has no price.
-func (ps Prices) Session(path string) (dollars float64, complete bool) {
-	var sum Tally
-	archive := transcript.ScanSession(path)
-	ps.each(archive, 0, func(_ int64, _ string, t *Tally) { sum.add(t) })
-	return sum.USD, !sum.Incomplete && len(archive.Problems) == 0
-}

@@ -1,8 +1,6 @@
 package guard
 
 import (
-	"errors"
-	"io/fs"
 	"path/filepath"
 
 	"claudecut/launcher/claude"
@@ -31,11 +29,7 @@ func Pin(model string) error {
 
 // unpinned returns the settings if their default is not model.
 func unpinned(path, model string) (*claude.Document, error) {
-	data, err := claude.ReadLimited(path, claude.MaxDocument)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	d, err := claude.ParseDocument(path, data)
+	d, err := claude.OpenDocument(path)
 	if err != nil || d.Get("model").Str == model {
 		return nil, err
 	}

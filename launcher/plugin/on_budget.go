@@ -42,7 +42,7 @@ func budgetAfterResponse(e *Event, a *Answer) (err error) {
 		plan.Limits = append(plan.Limits, cost.Limit(l))
 	}
 	if len(plan.Limits) > 0 {
-		err = plan.Record()
+		err = plan.Record(e.Name == "turn.complete" && e.Get("usage").Exists())
 	}
 	own := cost.HasBudget(&e.Config.Budget) && (e.Name == "turn.complete" && e.Agent == "" || budgetIsDue(e.Session, budgetInterval))
 	return errors.Join(err, warnOfBudget(e, a, cost.Check(&e.Config.Costs, plan, own, plan.ReadAt), false))

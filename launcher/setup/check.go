@@ -25,7 +25,7 @@ func Check() []Health {
 	if err != nil {
 		return []Health{{Part: "setup", Err: ui.Errorf("%w", err).Hint("run: claudecut setup")}}
 	}
-	settings, err := readSettings()
+	settings, err := claude.OpenDocument(configPath(settingsFile))
 	if err != nil {
 		// The check of the settings names this file.
 		settings, _ = parseSettings(nil)
@@ -124,7 +124,7 @@ type Command struct {
 // Commands reads the commands that setup registered from where it wrote them.
 // The mod's own is tried by a session.
 func Commands() (all []Command) {
-	if settings, err := readSettings(); err == nil && hasOurStatusLine(settings) {
+	if settings, err := claude.OpenDocument(configPath(settingsFile)); err == nil && hasOurStatusLine(settings) {
 		all = append(all, Command{Name: "status line", Argv: []string{"/bin/sh", "-c", statusCommand()}, Input: `{"model":{"display_name":"checkup"}}`})
 	}
 	dir := plugin.InstalledDir()

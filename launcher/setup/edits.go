@@ -3,9 +3,7 @@ package setup
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -41,19 +39,10 @@ type addition struct {
 	remove func(data, before []byte) ([]byte, error)
 }
 
-// readUserFile returns nil for a file that does not exist.
-func readUserFile(path string) ([]byte, error) {
-	data, err := claude.ReadLimited(path, claude.MaxDocument)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return data, err
-}
-
 // edit plans to put a in, or take it out, and keeps originals true.
 func (p *Plan) edit(a addition, originals map[string]original) error {
 	path, was := configPath(a.file), originals[a.file]
-	now, err := readUserFile(path)
+	now, err := claude.ReadEditable(path)
 	if err != nil {
 		return err
 	}
@@ -111,12 +100,4 @@ func (p *Plan) write(path string, now, next []byte) error {
 
 func parseSettings(data []byte) (*claude.Document, error) {
 	return claude.ParseDocument(configPath(settingsFile), data)
-}
-
-func readSettings() (*claude.Document, error) {
-	data, err := readUserFile(configPath(settingsFile))
-	if err != nil {
-		return nil, err
-	}
-	return parseSettings(data)
 }

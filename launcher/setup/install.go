@@ -75,7 +75,7 @@ func Install(o Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, err := readSettings()
+	settings, err := claude.OpenDocument(configPath(settingsFile))
 	if err != nil {
 		return nil, err
 	}

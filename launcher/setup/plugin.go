@@ -42,7 +42,7 @@ const (
 func occupant() int {
 	dir := plugin.InstalledDir()
 	target, _ := os.Readlink(dir)
-	manifest, _ := readUserFile(filepath.Join(dir, ".claude-plugin", "plugin.json"))
+	manifest, _ := claude.ReadEditable(filepath.Join(dir, ".claude-plugin", "plugin.json"))
 	switch parts := strings.Split(target, "/"); {
 	case !exists(dir):
 		return nothing

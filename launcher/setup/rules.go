@@ -27,7 +27,7 @@ func (p *Plan) editRules(wanted bool, originals map[string]original) error {
 }
 
 func hasRules() bool {
-	data, _ := readUserFile(configPath(rulesFile))
+	data, _ := claude.ReadEditable(configPath(rulesFile))
 	_, found, _ := cutRules(data)
 	return found
 }

@@ -37,7 +37,7 @@ func hideSecrets(changes string, file []byte) string {
 // credential names one in or under path, or is empty.
 func credential(path string) (found string) {
 	if filepath.Base(path) == settingsFile {
-		data, _ := readUserFile(path)
+		data, _ := claude.ReadEditable(path)
 		if found = secretSetting("", gjson.Parse(strings.TrimPrefix(claude.DecodeText(data).Body, "\ufeff"))); found != "" {
 			return found
 		}

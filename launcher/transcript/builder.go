@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -24,22 +23,12 @@ const (
 	Side
 )
 
-// detail is how much of a transcript a builder keeps.
-type detail uint8
-
-const (
-	// figures keeps no text, and a size includes the text's JSON escapes.
-	figures detail = iota
-	// subjects measures exactly, and keeps the start of each call's file or command.
-	subjects
-	// verbatim also keeps prompts, inputs and errors.
-	verbatim
-)
-
 // builder folds one file's records into a Conversation.
 type builder struct {
 	Conversation
-	keep detail
+	// exact measures text less its JSON escapes, and notes what each call was
+	// about. An audit of everything has no time for either.
+	exact bool
 	// others holds the requests outside the main thread.
 	others []Step
 	// session is the last session id that a record gave, and began the first time.
@@ -58,8 +47,8 @@ type builder struct {
 	counted int
 }
 
-func newBuilder(keep detail) *builder {
-	return &builder{keep: keep, responses: map[uint64]int{}, calls: map[uint64]int{}, said: map[uint64]bool{}, names: map[string]string{}}
+func newBuilder(exact bool) *builder {
+	return &builder{exact: exact, responses: map[uint64]int{}, calls: map[uint64]int{}, said: map[uint64]bool{}, names: map[string]string{}}
 }
 
 // reset readies the builder for another file, keeping its memory.
@@ -189,11 +178,8 @@ func (b *builder) reply(step *Step, blocks []block) {
 				continue
 			}
 			call := Call{Tool: b.name(block.name), InputSize: len(block.input)}
-			if b.keep > figures {
+			if b.exact {
 				call.describe(block.input)
-			}
-			if b.keep == subjects {
-				call.shorten()
 			}
 			b.calls[id], b.Calls = len(b.Calls), append(b.Calls, call)
 		}
@@ -201,7 +187,7 @@ func (b *builder) reply(step *Step, blocks []block) {
 }
 
 func (b *builder) size(raw []byte) int {
-	if b.keep > figures {
+	if b.exact {
 		return len(unescape(raw))
 	}
 	return len(raw)
@@ -239,16 +225,7 @@ func (b *builder) user(r *record) {
 			compaction.Summary, compaction.Prune = size, false
 		}
 	default:
-		prompt := Prompt{Size: size, Images: images}
-		if b.keep == verbatim {
-			prompt.Time = r.time()
-			if prompt.Text = words(r.blocks, isTyped); prompt.Text != "" {
-				prompt.Typed = !r.meta
-			} else {
-				prompt.Text = words(r.blocks, nil)
-			}
-		}
-		b.Prompts = append(b.Prompts, prompt)
+		b.Prompts = append(b.Prompts, Prompt{size, images})
 	}
 }
 
@@ -260,20 +237,6 @@ func (b *builder) result(block *block) {
 	call := &b.Calls[at]
 	call.Answered, call.Failed = true, block.failed
 	call.ResultSize, call.Images = b.measure(block.inner)
-	if b.keep == verbatim && call.Failed {
-		call.Error = words(block.inner, nil)
-	}
-}
-
-// words joins the texts that keep accepts, or all of them if it is nil.
-func words(blocks []block, keep func(string) bool) string {
-	var texts []string
-	for i := range blocks {
-		if text := unescape(blocks[i].text); text != "" && (keep == nil || keep(text)) {
-			texts = append(texts, text)
-		}
-	}
-	return strings.Join(texts, "\n")
 }
 
 // finish gives each step its part of the lists, which have now stopped moving.

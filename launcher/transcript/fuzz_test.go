@@ -71,7 +71,7 @@ func FuzzLine(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line []byte) {
 		var p parser
 		var records []record
-		b := newBuilder(verbatim)
+		b := newBuilder(true)
 		whole := p.line(line, func(r *record) {
 			records = append(records, *r)
 			b.add(r)

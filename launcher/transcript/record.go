@@ -10,7 +10,7 @@ import (
 type record struct {
 	kind, subtype, timestamp, session, cwd, uuid, requestID []byte
 
-	sidechain, meta, summary bool
+	sidechain, summary bool
 	// copied marks a message that a prune wrote again, and inherited a response
 	// that a fork took from another session.
 	copied, inherited bool
@@ -106,8 +106,6 @@ func (p *parser) parse() bool {
 			r.requestID = p.str()
 		case "isSidechain":
 			r.sidechain = p.isTrue() || r.sidechain
-		case "isMeta":
-			r.meta = p.isTrue()
 		case "isCompactSummary":
 			r.summary = p.isTrue()
 		case "copyOf":

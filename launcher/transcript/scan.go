@@ -3,6 +3,7 @@ package transcript
 import (
 	"cmp"
 	"io"
+	"iter"
 	"math/bits"
 	"os"
 	"runtime"
@@ -24,6 +25,20 @@ type Archive struct {
 	Files []*File
 	// Problems has an error for each file or folder that could not be read.
 	Problems []error
+}
+
+// Since yields each request from the given time on, once, with its model.
+func (a *Archive) Since(t time.Time) iter.Seq2[*Request, string] {
+	return func(yield func(*Request, string) bool) {
+		from := t.UnixMilli()
+		for _, f := range a.Files {
+			for i := range f.Requests {
+				if r := &f.Requests[i]; !r.Repeat && r.At >= from && !yield(r, f.Names[r.Model]) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Scan reads every transcript under roots, or its figures from the cache if it
@@ -82,7 +97,7 @@ func readAll(files []*File, c *cache) []error {
 	work := func() {
 		var r reader
 		var buffer []byte
-		b := newBuilder(figures)
+		b := newBuilder(false)
 		for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
 			opened := time.Now()
 			if errs[i] = files[i].read(&r, b); errs[i] == nil && c.log != nil {

@@ -194,24 +194,21 @@ func TestReadFollowsAPrunedSession(t *testing.T) {
 		`{"type":"attachment","attachment":{"type":"queued_command","prompt":"and hurry"}}`+"\n"+reply("m3", 8, 1)+
 		boundary(`"trigger":"manual"`)+with(`"isCompactSummary":true`, prompt("so far"))))
 	must(t, err)
-	if len(c.Steps) != 3 || c.Cwd != "/w" || c.FirstPrompt() != "fix \"é\"\n" || len(c.Prompts) != 4 {
+	if len(c.Steps) != 3 || c.Cwd != "/w" || len(c.Prompts) != 4 {
 		t.Fatalf("got %+v", c)
 	}
 	if s := c.Steps[0]; s.Text != 3 || s.Thinking != 2 || s.Usage.Output != 9 || len(s.Prompts) != 3 || s.Prompts[2].Size != 9 {
 		t.Errorf("first step: %+v", s)
 	}
-	if s := c.Steps[2]; c.Steps[1].Calls[0].ResultSize != 2 || s.Compaction != &c.Compactions[0] || s.Prompts[0].Text != "and hurry" {
+	if s := c.Steps[2]; c.Steps[1].Calls[0].ResultSize != 2 || s.Compaction != &c.Compactions[0] || s.Prompts[0].Size != len("and hurry") {
 		t.Errorf("around the prune: %+v", c.Steps[1:])
 	}
 	want := []Compaction{{Step: 2, Before: 25, After: 5, Calls: 3, Prune: true}, {Step: 3, Summary: 6, Manual: true}}
-	if diff := cmp.Diff(want, c.Compactions, cmpopts.IgnoreFields(Compaction{}, "At", "id")) + cmp.Diff([]string{"/w/a.go"}, c.Edited()); diff != "" {
+	if diff := cmp.Diff(want, c.Compactions, cmpopts.IgnoreFields(Compaction{}, "At", "id")); diff != "" {
 		t.Error(diff)
 	}
-	if failure := c.LastFailure(); failure == nil || failure.Command != "make test" || failure.Error != "FAIL" {
-		t.Errorf("last failure: %+v", failure)
-	}
-	if c.Calls = append(c.Calls, Call{Command: "make test", Answered: true}); c.LastFailure() != nil {
-		t.Error("a command that has passed since is still the last failure")
+	if run, edit := c.Calls[0], c.Calls[1]; run.Command != "make test" || !run.Failed || edit.File != "/w/a.go" || !edit.Edits() {
+		t.Errorf("calls: %+v", c.Calls)
 	}
 }
 
