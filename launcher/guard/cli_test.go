@@ -89,6 +89,7 @@ func TestGearLastsOneTurn(t *testing.T) {
 			count(t, s.Last().Text(), "hooks are not running", 0)
 			count(t, decisions(s), `"kind":"gear"`, 2)
 			count(t, decisions(s), "secret", 0)
+			count(t, s.Run("index", "--json").Stdout, `"prompt": "secret words on @notes.txt"`, 1)
 			if !strings.Contains(out, "your next prompt runs at low effort") {
 				t.Error(out)
 			}

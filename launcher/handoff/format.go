@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"claudecut/launcher/ui"
 )
@@ -64,15 +63,7 @@ func Compose(text string, facts Facts) string {
 }
 
 // head is the start of s, in at most n bytes.
-func head(s string, n int) string {
-	if len(s) <= n {
-		return s
-	}
-	for n > 0 && !utf8.RuneStart(s[n]) {
-		n--
-	}
-	return s[:n]
-}
+func head(s string, n int) string { return strings.ToValidUTF8(s[:min(len(s), n)], "") }
 
 // brief is s on one line, masked, in about n bytes.
 func brief(s string, n int) string {

@@ -7,6 +7,7 @@ import (
 	"syscall"
 
 	"claudecut/launcher/claude"
+	"claudecut/launcher/guard"
 	"claudecut/launcher/predict"
 	"claudecut/launcher/predict/index"
 	"claudecut/launcher/state"
@@ -39,6 +40,10 @@ func aimPrompt(e *Event, a *Answer) error {
 		return nil
 	}
 	root, command, midTurn := state.ProjectRoot(e.Root), e.Get("command").Exists(), e.Get("turnId").Exists()
+	if name, args := splitCommand(prompt); name == "gear" {
+		_, prompt, _ = guard.ParseGear(args)
+		command = false
+	}
 	begins := !command && !midTurn && !predict.IsFollowUp(prompt) && !predict.IsComplaint(prompt)
 	var p *predict.Prediction
 	if begins {

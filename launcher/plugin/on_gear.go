@@ -2,6 +2,8 @@ package plugin
 
 import (
 	"fmt"
+	"strings"
+	"unicode"
 
 	"claudecut/launcher/guard"
 	"claudecut/launcher/ui"
@@ -12,6 +14,16 @@ func init() {
 	on("claudecut:profile", profileCommand)
 	on("prompt.submit", gearShift)
 	on("turn.complete", gearBack)
+}
+
+// splitCommand parts a slash command's name, less our prefix, from its arguments. Any other prompt has no name.
+func splitCommand(prompt string) (name, args string) {
+	rest, ok := strings.CutPrefix(strings.TrimSpace(prompt), "/")
+	if !ok {
+		return "", ""
+	}
+	at := strings.IndexFunc(rest+" ", unicode.IsSpace)
+	return strings.TrimPrefix(rest[:at], "claudecut:"), rest[at:]
 }
 
 // answerCommand ends a slash command with text for the user alone, and no request.

@@ -3,9 +3,7 @@ package plugin
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"time"
-	"unicode"
 
 	"claudecut/launcher/guard"
 	"claudecut/launcher/handoff"
@@ -15,13 +13,11 @@ import (
 
 func init() {
 	on("SessionStart", loadHandoff)
-	on("SessionStart", loadSummary)
 	on("claudecut:wrap", wrapCommand)
 	on("prompt.submit", trailPrompt)
 	on("PostToolBatch", trailBatch)
 	on("turn.complete", trailTurn)
 	on("SessionEnd", releaseHandoff)
-	on("SessionEnd", writeNote)
 }
 
 func loadHandoff(e *Event, a *Answer) (err error) {
@@ -47,29 +43,6 @@ func loadHandoff(e *Event, a *Answer) (err error) {
 	return amend(handoff.TrailOf(e.Session), func(t *handoff.Trail) { t.Loaded = true })
 }
 
-func loadSummary(e *Event, a *Answer) error {
-	if source := e.Get("source").Str; e.Config.Notes.Vault == "" || source != "startup" && source != "clear" {
-		return nil
-	}
-	vault, err := handoff.OpenVault(string(e.Config.Notes.Vault), e.Root)
-	text, cut := "", false
-	if err == nil {
-		text, cut, err = vault.Summary(int(e.Config.Notes.Max))
-	}
-	if err != nil {
-		hint, _ := ui.Explain(err)
-		a.Tellf("no notes were loaded: %s", strings.TrimSuffix(fmt.Sprintf("%v; %s", err, hint), "; "))
-	}
-	if text == "" {
-		return err
-	}
-	a.AddContext("The user's notes on this project, from " + vault.SummaryPath() + ":\n\n" + text)
-	if cut {
-		a.Tellf("only the first %s bytes of %s were loaded; notes.max sets the cap", ui.Count(e.Config.Notes.Max), vault.SummaryPath())
-	}
-	return nil
-}
-
 func wrapCommand(e *Event, a *Answer) error {
 	if err := amend(handoff.TrailOf(e.Session), func(t *handoff.Trail) { t.Wrapping = true }); err != nil {
 		answerCommand(a, "", ui.Errorf("a handoff could not be stored: %w", err).Hint("make room, or make that folder writable, and /wrap again"))
@@ -78,12 +51,12 @@ func wrapCommand(e *Event, a *Answer) error {
 }
 
 func trailPrompt(e *Event, _ *Answer) error {
-	prompt, _ := predict.Detach(strings.TrimSpace(typedPrompt(e)))
-	name := prompt[:strings.IndexFunc(prompt+" ", unicode.IsSpace)]
+	prompt, _ := predict.Detach(typedPrompt(e))
+	name, _ := splitCommand(prompt)
 	return amend(handoff.TrailOf(e.Session), func(t *handoff.Trail) {
 		if !e.Get("turnId").Exists() {
 			// A /wrap that some hook stopped must not make a handoff of the next reply.
-			t.Since, t.Wrapping = time.Now(), t.Wrapping && (name == "/wrap" || name == "/claudecut:wrap")
+			t.Since, t.Wrapping = time.Now(), t.Wrapping && name == "wrap"
 		}
 		if e.Config.Notes.Vault != "" {
 			t.Ask(prompt)
@@ -151,21 +124,4 @@ func releaseHandoff(e *Event, _ *Answer) error {
 		return errors.Join(store.Use(e.Session), store.Resume(handoff.Caller(e.Session)))
 	}
 	return store.Release(e.Session)
-}
-
-func writeNote(e *Event, _ *Answer) error {
-	if e.Config.Notes.Vault == "" {
-		return nil
-	}
-	trail, err := handoff.TrailOf(e.Session).Load()
-	if trail.Asked == "" {
-		return err
-	}
-	vault, err := handoff.OpenVault(string(e.Config.Notes.Vault), e.Root)
-	if err != nil {
-		return err
-	}
-	own, _ := handoff.In(e.Root).Own(e.Session)
-	err = vault.Write(handoff.Note{Session: e.Session, Time: time.Now(), Trail: trail, Facts: handoff.Gather(e.Root, trail), Handoff: own.Text})
-	return errors.Join(err, amend(handoff.TrailOf(e.Session), func(t *handoff.Trail) { t.Asked, t.Said = "", "" }))
 }

@@ -53,6 +53,7 @@ var domainCues = [...]cue{
 
 var sizeCues = [...]cue{
 	{"small", "typo spelling wording whitespace rename", "comment bump label"},
+	{"fault", "", "bug crash broken regression panic segfault hang fail slow corrupt"},
 	{"large", "redesign architecture rewrite overhaul migrate concurrency deadlock race distributed vulnerability",
 		"across entire every all whole everywhere codebase intermittent flaky investigate design leak security algorithm protocol refactor"},
 }
@@ -94,7 +95,8 @@ func classify(task string, mentions []words.Mention) Class {
 		}
 		for _, v := range votes()[m.Term] {
 			tally[v.label] += v.weight
-			opening[v.label] = opening[v.label] || count < 4
+			// Past the verb's place, "document" names a thing that the program handles.
+			opening[v.label] = opening[v.label] || count < 4 && (count == 0 || m.Text != "document" && m.Text != "documents")
 			// The first word is usually the verb. What is added or fixed may be a test.
 			if count == 0 && v.label != "small" && v.label != "large" {
 				tally[v.label] += .5
@@ -119,8 +121,9 @@ func complexity(c Class, task string, count int, tally map[string]float64, openi
 	size := 3 + min(tally["large"], 4)/2
 	// A typo or a README mentioned on the way does not make the rest small.
 	several := slices.ContainsFunc([]string{" and ", " then ", " also ", ", ", "; ", ". ", "\n"}, func(s string) bool { return strings.Contains(strings.TrimSpace(task), s) })
-	if !several && count <= 12 {
-		if opening["small"] {
+	// Nor is a spelling checker small, whether it is to be built or it crashes.
+	if !several && count <= 12 && tally["fault"] == 0 {
+		if opening["small"] && !opening["feature"] {
 			size -= min(tally["small"], 2) / 2
 		}
 		if opening[c.Type] && slices.Contains([]string{"docs", "chore", "test"}, c.Type) {

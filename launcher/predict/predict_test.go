@@ -195,3 +195,14 @@ func BenchmarkQuery(b *testing.B) {
 		}
 	})
 }
+
+func TestASmallWordDoesNotMakeHardWorkSmall(t *testing.T) {
+	for task, least := range map[string]int{
+		"spelling checker crashes on empty input": 3, "rename fails when the target exists": 3, "add document upload": 3,
+		"implement typo tolerance in search": 3, "the tests hang on Windows": 3, "add a spelling checker": 2,
+	} {
+		if c := Classify(task); c.Complexity < least {
+			t.Errorf("%q is %s", task, c)
+		}
+	}
+}
