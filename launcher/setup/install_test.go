@@ -202,3 +202,11 @@ func TestSetupMakesNoFileThatUninstallCannotRead(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestTheDiffSumsUpAHugeLine(t *testing.T) {
+	newHome(t, map[string]string{".claude/settings.json": `{"a":"` + strings.Repeat("x", 99_992) + `"}`})
+	plan, err := installAll()
+	if check(t, err); !strings.Contains(plan.String(), "\n-(a line of 100,000 bytes)\n") {
+		t.Error(plan)
+	}
+}

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"fmt"
 	"io/fs"
 	"net/url"
 	"path/filepath"
@@ -18,6 +19,8 @@ const (
 	shortestSecret = 8
 	// maxSearched is above any file that is written by hand.
 	maxSearched = 1 << 20
+	// Nobody reads a longer line in a diff, and masking it is slow.
+	longestShown = 64 << 10
 )
 
 // hideSecrets readies a diff of file for a log or a model. It hides every value
@@ -31,7 +34,13 @@ func hideSecrets(changes string, file []byte) string {
 			}
 		}
 	}
-	return ui.Mask(strings.NewReplacer(pairs...).Replace(changes))
+	lines := strings.Split(changes, "\n")
+	for i, line := range lines {
+		if len(line) > longestShown {
+			lines[i] = fmt.Sprintf("%c(a line of %s bytes)", line[0], ui.Count(len(line)-1))
+		}
+	}
+	return ui.Mask(strings.NewReplacer(pairs...).Replace(strings.Join(lines, "\n")))
 }
 
 // credential names one in or under path, or is empty.

@@ -218,3 +218,13 @@ func BenchmarkTail(b *testing.B) {
 		_, _ = Tail(path)
 	}
 }
+
+func TestLongLinesAreReadWhole(t *testing.T) {
+	long := func(id string, size int) string {
+		return reply(id, 1, 100, use("c"+id, "Write", `"`+strings.Repeat("x", size)+`"`))
+	}
+	c, err := Read(session(t, reply("m0", 1, 100)+long("m1", 900_000)+long("m2", 300_000)+strings.TrimSpace(long("m3", 2_000_000))))
+	if must(t, err); len(c.Calls) != 3 || c.Calls[0].InputSize != 900_002 || c.Calls[1].InputSize != 300_002 || c.Calls[2].InputSize != 2_000_002 {
+		t.Errorf("got %+v", c.Calls)
+	}
+}
