@@ -51,7 +51,7 @@ func (r PredictRun) open() (*index.Index, []predictQuery, error) {
 	} else if base = index.Resolve(root, r.Base); base == "" {
 		err = ui.Errorf("git finds no commit %s in %s", r.Base, r.Dir).Hint("give a tag or a commit as the base")
 	}
-	tooFew := ui.Errorf("%s has no commits to score", r.Dir).Hint("it needs commits after the base that each modify 1 to 10 files")
+	tooFew := ui.Errorf("%s has no commits to score", r.Dir).Hint("it needs commits after the base, up to --tip (now %s), that each modify 1 to 10 files", r.Tip)
 	if err != nil || base == "" {
 		return nil, nil, cmp.Or(err, error(tooFew))
 	}

@@ -66,7 +66,7 @@ func TestWrapThenClear(t *testing.T) {
 	has(t, "a parallel session", seen(s, s.Interactive(), "in parallel"), "Mend the login", false)
 
 	term.Send("/clear")
-	term.Wait("loaded the handoff")
+	term.Wait("type /clear again to start without it")
 	text := seen(s, term, "carry on")
 	for part, want := range map[string]bool{
 		"Mend the login.": true, "Branch: `mend`": true, "`login.go`": true, "failing command: `ls missing`": true, "hunter22": false, "the first prompt": false,

@@ -23,9 +23,11 @@ func init() {
 func loadHandoff(e *Event, a *Answer) (err error) {
 	store, me := handoff.In(e.Root), handoff.Caller(e.Session)
 	var h *handoff.Handoff
+	escape := "type /clear"
 	switch source := e.Get("source").Str; {
 	case source == "clear":
 		h, err = store.TakeOwn(me)
+		escape += " again"
 	case source == "resume":
 		err = store.Resume(me)
 	case source == "startup" && e.Interactive:
@@ -39,7 +41,7 @@ func loadHandoff(e *Event, a *Answer) (err error) {
 	}
 	age := ui.Span(time.Since(h.Time))
 	a.AddContext(fmt.Sprintf("An earlier session in this folder left this handoff %s ago. It is background: act on it when the user asks.\n\n%s", age, h.Text))
-	a.Tellf("loaded the handoff from %s ago: %s\n/clear starts without it", age, handoff.Goal(h.Text))
+	a.Tellf("loaded the handoff from %s ago: %s\n%s to start without it", age, handoff.Goal(h.Text), escape)
 	return amend(handoff.TrailOf(e.Session), func(t *handoff.Trail) { t.Loaded = true })
 }
 

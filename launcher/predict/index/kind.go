@@ -37,7 +37,7 @@ func KindOf(file string) Kind {
 	ext := path.Ext(base)
 	_, affix := TestAffix(file)
 	switch {
-	case isSecret(base) || under(".ssh", ".aws", ".azure", ".gcloud", ".gnupg", ".kube", ".secrets") || under(".docker") && base == "config.json":
+	case isSecret(base) || inSecretFolder(dirs, base):
 		return Skipped
 	case isLedger(base) || under("changelog", ".changeset"):
 		return Ledger

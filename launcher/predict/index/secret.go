@@ -30,3 +30,9 @@ func isSecret(base string) bool {
 	return len(base) > 4 && slices.Contains([]string{".env.", ".env-", ".env_"}, base[:5]) || strings.Contains(base, ".tfstate.") ||
 		slices.Contains([]string{".dev.vars", ".my.cnf", "_netrc", "auth.json", "token.json", "token.txt", "password.txt", "passwords.txt", "passwords.csv", "secrets.sh", "wp-config.php"}, base)
 }
+
+func inSecretFolder(dirs []string, base string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool {
+		return slices.Contains([]string{".ssh", ".aws", ".gcloud", ".gnupg", ".kube", ".secrets"}, dir) || dir == ".docker" && base == "config.json"
+	})
+}
