@@ -178,6 +178,16 @@ func TestClippedOutputCanBeReadBack(t *testing.T) {
 	}
 }
 
+func TestShEndsWhenAsked(t *testing.T) {
+	t.Parallel()
+	s := clitest.New(t, standin.Script())
+	needSh(t, s)
+	s.Run("--preset=sh", "--debug-file=debug", "-p", "hi")
+	if log, _ := os.ReadFile(s.Path("debug")); !strings.Contains(string(log), "Sending SIGINT") || strings.Contains(string(log), "SIGKILL") {
+		t.Error("Claude Code had to kill the server, or stops it in another way")
+	}
+}
+
 func TestTwentyLaunchesUnpackOnePlugin(t *testing.T) {
 	t.Parallel()
 	s := clitest.New(t, standin.Script())

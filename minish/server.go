@@ -48,7 +48,9 @@ func Serve(ctx context.Context, o Options) error {
 		end()
 		s.running.Lock()
 	}()
-	mcpServer := mcp.NewServer(&mcp.Implementation{Name: "sh", Version: "1"}, nil)
+	// The tool never changes. A client that listened for changes would hold the server open at its exit.
+	fixed := &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
+	mcpServer := mcp.NewServer(&mcp.Implementation{Name: "sh", Version: "1"}, fixed)
 	mcpServer.AddTool(&mcp.Tool{
 		Name:        "sh",
 		Description: "Runs a command in a new shell.",
