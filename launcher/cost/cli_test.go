@@ -176,7 +176,11 @@ func TestPlanIsWarnedOfAndHoldsOnePrompt(t *testing.T) {
 		term.Wait(step.want)
 	}
 	held := len(s.Requests())
-	// The held prompt is still in the box.
+	// The held prompt is still in the box, or on older releases in the history.
+	if slices.Compare(s.Version(), []int{2, 1, 358}) < 0 {
+		term.Press("\x15\x1b[A")
+		term.Wait("History")
+	}
 	term.Press("\r")
 	term.Wait("reply 3")
 	term.Exit()
