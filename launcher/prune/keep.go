@@ -6,6 +6,8 @@ const (
 	// The results of this many requests stay, up to this many tokens.
 	recentRequests = 10
 	recentTokens   = 16_000
+	// A large input is on disk or has run, so it stays for fewer requests.
+	largeInput, largeInputRequests = 500, 3
 	// NoteTokens is about the size of a note.
 	NoteTokens = 20
 	// leastCut is what a block must lose to be worth a file and a look-up.
@@ -54,7 +56,7 @@ func (h History) cuts() []Cut {
 			case kind == Thinking:
 				cuts = append(cuts, Cut{i, size})
 			case b.Pinned || Lasting(b.Tool) || b.Request == latest:
-			case b.Request >= first && size <= room:
+			case b.Request >= first && size <= room && (kind == Result || size < largeInput || latest-b.Request < largeInputRequests):
 				room -= size
 			case size-NoteTokens >= leastCut:
 				cuts = append(cuts, Cut{i, size - NoteTokens})

@@ -134,3 +134,13 @@ func TestAdvance(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeInputGoesBeforeASmallOne(t *testing.T) {
+	h := even(5, 10)
+	for request, bulk := range map[int]int{1: 499, 2: 500, 3: 500} {
+		h[2*request-1].Tokens, h[2*request-1].Bulk = bulk, bulk
+	}
+	if cuts := h.cuts(); len(cuts) != 1 || h[cuts[0].Index].Request != 2 {
+		t.Errorf("%+v", cuts)
+	}
+}
