@@ -167,7 +167,7 @@ func pruneCompact(e *Event, a *Answer) error {
 	}
 	a.Set("rewrite", rewrite)
 	if e.Interactive {
-		a.Tellf("pruned old tool output: %s tokens of context are now %s", ui.Tokens(f.Context), ui.Tokens(f.Context-plan.Freed))
+		a.Tellf("pruned old tool output: %s tokens of context are now about %s", ui.Tokens(f.Context), ui.Tokens(f.Context-plan.Freed))
 	}
 	state.Log(state.Decision{Session: e.Session, Kind: "prune", Reason: string(plan.Reason), Tokens: f.Context, Freed: plan.Freed})
 	s.Pruned(c.History, f, plan)

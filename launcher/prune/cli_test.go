@@ -92,8 +92,7 @@ func TestResumeAndFork(t *testing.T) {
 
 func TestWhatStays(t *testing.T) {
 	s := start(t)
-	s.settings(`"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"echo OPENING WORDS"}]}],
-		"Stop":[{"hooks":[{"type":"command","command":"test -e stopped || { touch stopped; echo NOT YET >&2; exit 2; }"}]}]},`)
+	s.settings(`"hooks":{"Stop":[{"hooks":[{"type":"command","command":"test -e stopped || { touch stopped; echo NOT YET >&2; exit 2; }"}]}]},`)
 	s.Write("CLAUDE.md", "ROOT RULES")
 	s.Write("sub/CLAUDE.md", "NESTED RULES")
 	s.Write("sub/big.txt", strings.Repeat("a line of the big file\n", 500))
@@ -123,15 +122,52 @@ func TestWhatStays(t *testing.T) {
 	if strings.Count(body, `"type":"image"`) != 2 || !strings.Contains(body, "tool_reference") || len(last.ToolNames()) < len(tools) {
 		t.Errorf("an image or a loaded tool is gone: %q", last.ToolNames())
 	}
-	if n := strings.Count(last.Text(), "OPENING WORDS"); n < 1 || n > 2 {
-		t.Errorf("two starts left their hook's output %d times", n)
-	}
 	if n := strings.Count(last.Text(), "a line of the big file"); n != 500 || !strings.Contains(s.lastResult().Content.String(), "big file") {
 		t.Errorf("the file was read again, and the model sees %d of its lines", n)
 	}
 	m := regexp.MustCompile(`"pruned":"` + noteForm.String()).FindStringSubmatch(body)
 	if m == nil || read(t, m[3]) != content || strings.Contains(body, "that was written") {
 		t.Errorf("the written file left %q", m)
+	}
+}
+
+func TestTheUsersHooks(t *testing.T) {
+	s := start(t)
+	s.Write("~/hook", `#!/bin/sh
+echo "$1$CLAUDE_AUTOCOMPACT_PCT_OVERRIDE$CLAUDE_CODE_AUTO_COMPACT_WINDOW" >>~/ran
+case $1 in
+SessionStart) echo "START $(grep -c $1 ~/ran)."; echo 'export MINE=kept' >>"$CLAUDE_ENV_FILE" ;;
+UserPromptSubmit) ! grep -q forbidden || exit 2 ;;
+esac`)
+	var hooks []string
+	for _, event := range strings.Fields("SessionStart UserPromptSubmit PreToolUse PostToolBatch PreCompact PostCompact Stop SessionEnd") {
+		hooks = append(hooks, fmt.Sprintf(`"%[1]s":[{"hooks":[{"type":"command","command":"~/hook %[1]s"}]}]`, event))
+	}
+	s.settings(`"hooks":{` + strings.Join(hooks, ",") + `},`)
+	s.work(4, 25_000)
+	s.Run("-p", "first")
+
+	s.expire()
+	s.shell(`echo "mine=$MINE"`)
+	s.work(4, 25_000)
+	s.Run("-p", "--continue", "second")
+	s.sees("mine=kept", "START 2.")
+	s.needWholeResults()
+	s.wantReasons("expired expired")
+	s.Try(s.Bin, "-p", "--continue", "forbidden")
+	s.Run("-p", "--continue", "third")
+	s.wantReasons("expired expired expired")
+	for output, want := range map[string]int{"START 1.": 1, "START 2.": 1, "START 4.": 1, "all done": 2} {
+		if n := strings.Count(s.Last().Text(), output); n != want {
+			t.Errorf("the model sees %q %d times", output, n)
+		}
+	}
+	ran := read(t, s.Path("~/ran"))
+	if strings.ContainsAny(ran, "0123456789") || strings.Count(ran, "SessionStart") != 4 || strings.Count(ran, "Compact") != 3 {
+		t.Errorf("the hooks ran as %q", strings.Fields(ran))
+	}
+	if n := len(s.Last().Results()); n != 9 || len(copies(s.Last())) != 6 {
+		t.Errorf("%d results, of which %d are notes", n, len(copies(s.Last())))
 	}
 }
 
@@ -159,7 +195,7 @@ func TestFullWindow(t *testing.T) {
 	})
 	t.Run("summarises when that frees too little", func(t *testing.T) {
 		s := start(t)
-		for range 5 {
+		for range 4 {
 			s.then(func(r *standin.Request) standin.Reply {
 				reply := standin.Shell(r, "true")
 				reply.Text = strings.Repeat("word ", 15_000)
@@ -167,8 +203,8 @@ func TestFullWindow(t *testing.T) {
 			})
 		}
 		s.Run("--autocompact=100000", "-p", "go")
-		if s.wantReasons(""); s.summaries() == 0 {
-			t.Error("there was no summary")
+		if s.wantReasons(""); s.summaries() != 1 {
+			t.Errorf("there were %d summaries", s.summaries())
 		}
 	})
 	t.Run("summarises when no copy can be saved", func(t *testing.T) {
@@ -178,8 +214,8 @@ func TestFullWindow(t *testing.T) {
 		s.expire()
 		s.work(14, 25_000)
 		s.Run("--autocompact=100000", "-p", "go")
-		if s.wantReasons(""); s.summaries() == 0 {
-			t.Error("there was no summary")
+		if s.wantReasons(""); s.summaries() != 1 {
+			t.Errorf("there were %d summaries", s.summaries())
 		}
 	})
 }
@@ -355,7 +391,7 @@ func TestTerminal(t *testing.T) {
 	}
 	term.Press("\x0c")
 	term.Wait("the third prompt")
-	if screen := strings.Join(strings.Fields(term.Output()), ""); !regexp.MustCompile(`thatwasall.*tokensofcontextarenow\d+k›?[^●]*/compact`).MatchString(screen) {
+	if screen := strings.Join(strings.Fields(term.Output()), ""); !regexp.MustCompile(`thatwasall.*tokensofcontextarenowabout\d+k›?[^●]*/compact`).MatchString(screen) {
 		t.Errorf("the conversation was drawn again: %s", screen)
 	}
 	term.Exit()

@@ -30,11 +30,14 @@ type part struct {
 	reminders []string
 	input     map[string]any
 	failed    bool
-	// whole marks a result that holds more than can be rebuilt from text, and
-	// spoken one that carries the user's words.
+	// whole marks a result or a reply that holds more than can be rebuilt from text,
+	// and spoken a result that carries the user's words.
 	whole, spoken bool
-	// thought marks a reply that came with thinking, and final one that ends its message.
-	thought, final bool
+	// reply marks the assistant's blocks, thought one that came with thinking, and
+	// final one that ends its message.
+	reply, thought, final bool
+	// followed marks a reply before a lasting reminder, which may ride on it or on the next prompt.
+	followed bool
 }
 
 // Read takes a conversation in the form of the Messages API.
@@ -51,12 +54,19 @@ func Read(messages gjson.Result) *Conversation {
 		for i, raw := range blocks {
 			b, p := readBlock(raw, calls)
 			b.Request, thought = request, thought || b.Kind == Thinking
-			p.thought, p.final = thought, i == len(blocks)-1
+			p.reply, p.thought, p.final = role == "assistant", thought, i == len(blocks)-1
 			if b.Kind == Result {
 				c.add(Block{Request: request, Tokens: framingTokens + len(strings.Join(p.reminders, ""))/bytesPerToken}, part{})
 			}
 			c.add(b, p)
-			ridden = ridden || p.spoken || role != "assistant" && b.Kind == Text && !stale(strings.TrimPrefix(p.text, reminderTag))
+			reminder, isReminder := strings.CutPrefix(p.text, reminderTag)
+			lasts := role != "assistant" && b.Kind == Text && !stale(reminder)
+			if lasts && start > 0 {
+				before := &c.parts[start-1]
+				before.whole = before.whole || followsAReply(reminder)
+				before.followed = before.followed || isReminder
+			}
+			ridden = ridden || p.spoken || lasts
 		}
 		// The user's words, or a skill's text, ride on one of the results beside them.
 		for i := start; ridden && i < len(c.History); i++ {

@@ -37,3 +37,8 @@ func stale(reminder string) bool {
 		"<new-diagnostics>", "<total_tokens>", "Note: /", "PostToolUse", "PreToolUse",
 	}, func(start string) bool { return strings.HasPrefix(reminder, start) })
 }
+
+// followsAReply reports whether text is that of a hook which runs after a reply, and so rides on it.
+func followsAReply(text string) bool {
+	return strings.HasPrefix(text, "SessionStart") || strings.HasPrefix(text, "Stop hook")
+}

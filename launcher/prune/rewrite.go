@@ -7,14 +7,15 @@ import (
 )
 
 // FirstToResumeWhole is the first release known to resume rightly after a prune
-// that kept a result whole. In 2.1.287 such a result leads back into the old history.
+// that kept a result or a reply whole. In 2.1.287 such a result leads back into the
+// old history, and such a reply is loaded once for each prune.
 const FirstToResumeWhole = "2.1.358"
 
 // Obstacle says why c cannot be pruned safely, if it cannot.
 func (c *Conversation) Obstacle() error {
 	for i, p := range c.parts {
-		if c.RebuildAll && c.History[i].Kind == Result && p.whole {
-			return errors.New("this Claude Code cannot keep an image, a skill or a mid-turn message through it: update to " + FirstToResumeWhole)
+		if c.RebuildAll && (c.History[i].Kind == Result || p.reply) && p.whole {
+			return errors.New("this Claude Code cannot keep an image, a skill, a hook's words or a mid-turn message through it: update to " + FirstToResumeWhole)
 		}
 	}
 	return nil
@@ -67,7 +68,7 @@ func (c *Conversation) Rewrite(plan Plan, rows []Row, save func(text string) (st
 	}
 	rebuilt, replies := c.rebuildResults(w), c.replies()
 	for i, row := range rows {
-		if row.Role == "assistant" && replies.whole(rows, i) ||
+		if row.Role == "assistant" && replies.whole(rows, i, c.RebuildAll) ||
 			row.Role != "assistant" && (len(row.Results) == 0 || slices.ContainsFunc(row.Results, func(id string) bool { return !rebuilt[id] })) {
 			w.Whole = append(w.Whole, i)
 		}
@@ -111,15 +112,15 @@ func withReminders(output string, reminders []string) string {
 	return strings.Join(append([]string{output}, reminders...), reminderOpen)
 }
 
-// replies finds each text that the API is sent. Texts that are alike share their marks.
-type replies map[string]part
+// replies finds the assistant's texts that the API is sent, those that are alike in their order.
+type replies map[string][]part
 
 func (c *Conversation) replies() replies {
 	r := replies{}
 	for i, p := range c.parts {
-		if c.History[i].Kind == Text {
+		if p.reply && c.History[i].Kind == Text {
 			text := strings.TrimSpace(p.text)
-			r[text] = part{thought: r[text].thought || p.thought, final: r[text].final || p.final}
+			r[text] = append(r[text], p)
 		}
 	}
 	return r
@@ -127,17 +128,25 @@ func (c *Conversation) replies() replies {
 
 // whole reports whether the assistant's row i would lose something by being built
 // again: an error that is only shown would be sent, or a message that rides on it,
-// such as a Stop hook's, would go. A row that may hold thinking never stays whole.
-func (r replies) whole(rows []Row, i int) bool {
+// such as a hook's, would go. A row that may hold thinking never stays whole.
+// It must be asked about each row once, in order.
+func (r replies) whole(rows []Row, i int, rebuildAll bool) bool {
 	text := strings.TrimSpace(rows[i].Text)
-	if text == "" || len(rows[i].Calls) > 0 {
-		return false
+	if len(r[text]) == 0 {
+		return text != "" && len(rows[i].Calls) == 0 && !r.joined(text)
 	}
-	p, sent := r[text]
-	if !sent {
-		return strings.HasPrefix(text, "API Error")
-	}
-	carries := p.final && i+1 < len(rows) && rows[i+1].Role == "assistant"
+	p := r[text][0]
+	r[text] = r[text][1:]
+	carries := p.followed || p.final && i+1 < len(rows) && rows[i+1].Role == "assistant"
 	thinkingApart := i > 0 && rows[i-1].Role == "assistant" && rows[i-1].Text == "" && len(rows[i-1].Calls) == 0
-	return carries && (!p.thought || thinkingApart)
+	return carries && !rebuildAll && len(rows[i].Calls) == 0 && (!p.thought || thinkingApart)
+}
+
+// joined reports whether text is several replies in one row, as a response that was not streamed has them.
+func (r replies) joined(text string) bool {
+	starts, ends := false, false
+	for reply := range r {
+		starts, ends = starts || strings.HasPrefix(text, reply), ends || strings.HasSuffix(text, reply)
+	}
+	return starts && ends
 }

@@ -127,8 +127,13 @@ func TestRepliesThatStayWhole(t *testing.T) {
 	_, result := k.call("Bash", nil, "")
 	k.add("assistant", Row{Text: "last"}, text("last"))
 	prompt := k.add("user", Row{}, text("more"))
-	k.rows = append(k.rows, Row{Role: "assistant", Text: "API Error: 529"})
-	if w, _ := k.prune(t); !slices.Equal(w.Whole, []int{stopped, result, prompt, prompt + 1}) {
+	k.rows = append(k.rows, Row{Role: "assistant", Text: "API Error: 529"}, Row{Role: "assistant", Text: "Credit balance is too low"})
+	k.add("assistant", Row{Text: "onetwo"}, thinking, text("one"), text("two"))
+	again := k.add("user", Row{}, text("again"))
+	// The same words as before, now with a hook's after them.
+	followed := k.add("assistant", Row{Text: "stopped"}, text("stopped"))
+	k.add("user", Row{}, text(reminderTag+"SessionStart:resume hook success"), text("go on"))
+	if w, _ := k.prune(t); !slices.Equal(w.Whole, []int{stopped, result, prompt, prompt + 1, prompt + 2, again, followed, followed + 1}) {
 		t.Errorf("rows %v stay whole", w.Whole)
 	}
 }

@@ -10,8 +10,9 @@ import { applyPrune, followsPrune, registerPrune, restoreThreshold, startPrune }
 import { awaitSh, forgetSh, registerSh } from './sh.ts'
 import { registerTools } from './tools.ts'
 
-async function forward($: EngineInterface, name: string, input: object): Promise<Answer> {
-  const answer = await ask($, name, input)
+/** Asks the binary while the user's own hooks run, and applies its answer when they are done. */
+async function forward($: EngineInterface, name: string, input: object, hooks?: Promise<unknown>): Promise<Answer> {
+  const [answer] = await Promise.all([ask($, name, input), hooks])
   await Promise.allSettled([applyPrune($, answer), applyGuard($, answer)])
   return answer
 }
@@ -46,7 +47,8 @@ export function register(on: On): void {
   })
 
   on('classic.PostToolBatch', async ($, e, next) => {
-    const [answer, result] = await Promise.all([forward($, 'PostToolBatch', e), next(e)])
+    const hooks = next(e)
+    const [answer, result] = await Promise.all([forward($, 'PostToolBatch', e, hooks), hooks])
     return { ...result, additionalContext: withContext(result.additionalContext, answer) }
   })
 

@@ -22,7 +22,8 @@ const pruning: {
 
 const notPruned = { skip: 'claudecut could not prune, so the history stays whole' }
 
-async function lowerThreshold($: EngineInterface, size: number): Promise<void> {
+async function lowerThreshold($: EngineInterface): Promise<void> {
+  const size = (await $.session.usage()).context.window
   const percent = await $.env.get('CLAUDE_AUTOCOMPACT_PCT_OVERRIDE')
   const window = await $.env.get('CLAUDE_CODE_AUTO_COMPACT_WINDOW')
   if (pruning.lowered) return
@@ -126,6 +127,15 @@ export function registerPrune(on: On): void {
     return (await pruned($, e, cause).catch(() => undefined)) ?? (cause ? notPruned : next(e))
   }).catch((_$, e, next) => (next.called ? next(e) : notPruned))
 
+  // The user's hooks run between the prompt and its prune, and may stop both.
+  on('classic.UserPromptSubmit', async ($, e, next) => {
+    if (!pruning.lowered) return next(e)
+    await restoreThreshold($)
+    const result = await next(e)
+    if (!result.block && !result.preventContinuation) await lowerThreshold($)
+    return result
+  })
+
   // If no compaction came, a command still must not inherit the threshold.
   on('tool.check', { tool: 'Bash' }, async ($, e, next) => {
     if (!e.agentId) await restoreThreshold($)
@@ -168,5 +178,5 @@ export function followsPrune(source: string): boolean {
 export async function applyPrune($: EngineInterface, answer: Answer): Promise<void> {
   if (!answer.data?.look || answer.reason) return
   const { data } = await ask($, 'prune.look', await describeHistory($))
-  if (data?.start) await lowerThreshold($, (await $.session.usage()).context.window)
+  if (data?.start) await lowerThreshold($)
 }
