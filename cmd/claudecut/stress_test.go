@@ -151,6 +151,20 @@ func TestOddPaths(t *testing.T) {
 	}
 }
 
+// A file in the place of a folder fails each write as a full disk does, for root too.
+func TestFoldersThatCannotBeWritten(t *testing.T) {
+	for _, preset := range []string{"read-edit", "sh"} {
+		t.Run(preset, func(t *testing.T) {
+			s := stressed(t, standin.Commands("true", "touch done"))
+			s.Write("~/.local/state/claudecut", "")
+			s.Write("~/.cache/claudecut/passes", "")
+			if s.Run("--preset", preset, "--allowedTools=Bash", "-p", "go"); !s.Exists("done") {
+				t.Errorf("the command gave %s", s.Last().Results()[1].Content)
+			}
+		})
+	}
+}
+
 func TestAFailingAPIAroundAPrune(t *testing.T) {
 	for name, failure := range map[string]standin.Reply{
 		"429": {Status: 429, Text: "slow down"}, "529": {Status: 529, Text: "overloaded"},

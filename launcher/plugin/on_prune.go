@@ -179,7 +179,7 @@ func pruneSave(e *Event, c *prune.Conversation, plan prune.Plan) (*prune.Rewrite
 		return nil, errors.New("there is no old tool output")
 	}
 	var rows []prune.Row
-	if err := cmp.Or(c.Obstacle(), json.Unmarshal([]byte(e.Get("rows").Raw), &rows)); err != nil {
+	if err := cmp.Or(c.Obstacle(), prune.Room(e.Transcript), json.Unmarshal([]byte(e.Get("rows").Raw), &rows)); err != nil {
 		return nil, err
 	}
 	copies := prune.OpenCopies(e.Root, e.Session)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"claudecut/launcher/state"
 )
@@ -55,6 +56,18 @@ func (c *Copies) Discard() {
 	for _, path := range c.saved {
 		_ = os.Remove(path)
 	}
+}
+
+// Room fails if the disk might not take the kept history, which Claude Code adds to
+// the transcript. A resume would load only the part that was written.
+func Room(transcript string) error {
+	var disk syscall.Statfs_t
+	info, err := os.Stat(transcript)
+	if err == nil && syscall.Statfs(transcript, &disk) == nil && disk.Blocks > 0 &&
+		float64(disk.Bavail)*float64(disk.Bsize) < float64(info.Size()) {
+		return errors.New("the disk that holds the transcript is nearly full")
+	}
+	return nil
 }
 
 // IsCopy reports whether path, with its links followed, is saved output of the project around root.

@@ -1,6 +1,7 @@
 package prune
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -111,5 +112,19 @@ func TestFormats(t *testing.T) {
 	swept, _ := sweepsRecord().Load()
 	if s.Freed != 31493 || s.Lifetime != 5*time.Minute || CheaperLifetime() != "5m" || len(swept.Roots) != 1 || swept.Last.Year() != 2027 {
 		t.Errorf("read %+v and %+v", s, swept)
+	}
+}
+
+func TestNoPruneWithoutRoomForTheTranscript(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "session.jsonl")
+	if err := errors.Join(Room(path), os.WriteFile(path, []byte("{}\n"), 0o600), Room(path)); err != nil {
+		t.Fatal(err)
+	}
+	// A file of holes, larger than any disk's free space.
+	if err := os.Truncate(path, 15<<40); err != nil {
+		t.Skip(err)
+	}
+	if Room(path) == nil {
+		t.Error("there is room for 15 TiB more")
 	}
 }

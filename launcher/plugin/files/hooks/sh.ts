@@ -4,6 +4,7 @@ import { ask } from './bridge.ts'
 import { launch } from './launch.ts'
 
 const shTool = 'mcp__sh__sh'
+const shIsOff = { decision: 'deny', reason: 'sh is off here. Use the Bash tool.' } as const
 const sh = { settings: '', isGuarded: Promise.resolve(false), isAwaited: false, isDown: false, epoch: 0 }
 
 /** The hooks of each plugin and skill that the session has loaded, keyed by event. */
@@ -42,6 +43,12 @@ async function shIsGuarded($: EngineInterface): Promise<boolean> {
   return sh.isGuarded
 }
 
+function leaveSh($: EngineInterface, why: string): void {
+  if (!sh.isDown) $.ui.log(`using Bash in place of sh: ${why}`)
+  sh.isDown = true
+  $.ui.invalidate('tool.offer')
+}
+
 export function registerSh(on: On): void {
   // By pattern, because a release without tool.offer refuses a mod that names it.
   on('tool.*', { for: 'list' }, async ($, e, next) => {
@@ -71,9 +78,7 @@ export function registerSh(on: On): void {
   on('tool.call', { tool: shTool }, async ($, e, next) => {
     const result = await next(e)
     if (result.isError && result.text?.startsWith('MCP server "sh" is not connected')) {
-      sh.isDown = true
-      $.ui.log('using Bash in place of sh: its server has stopped')
-      $.ui.invalidate('tool.offer')
+      leaveSh($, 'its server has stopped')
     }
     return result
   })
@@ -81,14 +86,19 @@ export function registerSh(on: On): void {
   on('tool.check', { tool: shTool }, async ($, e, next) => {
     if (e.agentId || !(await shIsGuarded($))) {
       $.ui.invalidate('tool.offer')
-      return { decision: 'deny', reason: 'sh is off here. Use the Bash tool.' }
+      return shIsOff
     }
     const { cmd } = e.input as { cmd: string }
     const [own, bash] = await Promise.all([next(e), $.tool.check({ tool: 'Bash', input: { command: cmd } })])
     if (bash.decision === 'deny') return { decision: 'deny', reason: bash.reason }
     if (own.decision === 'deny') return own
     const pass = { cmd, cwd: await $.session.cwd(), epoch: sh.epoch }
-    await $.fs.write(`${launch.passes}/${e.tool_use_id}.json`, JSON.stringify(pass))
+    try {
+      await $.fs.write(`${launch.passes}/${e.tool_use_id}.json`, JSON.stringify(pass))
+    } catch {
+      leaveSh($, `${launch.passes} cannot be written`)
+      return shIsOff
+    }
     // A rule or a hook of the user's for sh itself can only tighten.
     if (own.decision === 'ask' && (own.rule || own.hook)) return own
     return { decision: bash.decision, reason: bash.reason }
