@@ -47,6 +47,19 @@ func TestPrunesInTheMiddleOfATurn(t *testing.T) {
 	}
 }
 
+func TestEachPruneKeepsTheLastTenRequests(t *testing.T) {
+	s := start(t)
+	s.expire()
+	s.work(20, 5000)
+	s.Run("-p", "go")
+	s.wantReasons("expired expired expired")
+	for _, r := range s.Requests() {
+		if notes, results := len(copies(r)), len(r.Results()); notes > max(results-10, 0) {
+			t.Fatalf("%d of %d results were pruned", notes, results)
+		}
+	}
+}
+
 func TestLeavesAlone(t *testing.T) {
 	for name, args := range map[string][]string{"stock": {"--full"}, "off": nil} {
 		t.Run(name, func(t *testing.T) {

@@ -34,7 +34,7 @@ type part struct {
 	// and spoken a result that carries the user's words.
 	whole, spoken bool
 	// reply marks the assistant's blocks, thought one that came with thinking, and
-	// final one that ends its message.
+	// final one that ends its response.
 	reply, thought, final bool
 	// followed marks a reply before a lasting reminder, which may ride on it or on the next prompt.
 	followed bool
@@ -43,18 +43,20 @@ type part struct {
 // Read takes a conversation in the form of the Messages API.
 func Read(messages gjson.Result) *Conversation {
 	c, calls := &Conversation{}, map[string]Block{}
-	request := 0
-	for _, m := range messages.Array() {
+	request, all := 0, messages.Array()
+	// A response that a prune has built again is several messages in a row.
+	isReply := func(n int) bool { return n >= 0 && n < len(all) && all[n].Get("role").Str == "assistant" }
+	for n, m := range all {
 		role, blocks := m.Get("role").Str, m.Get("content").Array()
 		// Claude Code's own filler after an interrupted turn shows the model nothing.
-		if role == "assistant" && (len(blocks) != 1 || blocks[0].Get("text").Str != "No response requested.") {
+		if isReply(n) && !isReply(n-1) && (len(blocks) != 1 || blocks[0].Get("text").Str != "No response requested.") {
 			request++
 		}
 		start, thought, ridden := len(c.History), false, false
 		for i, raw := range blocks {
 			b, p := readBlock(raw, calls)
 			b.Request, thought = request, thought || b.Kind == Thinking
-			p.reply, p.thought, p.final = role == "assistant", thought, i == len(blocks)-1
+			p.reply, p.thought, p.final = role == "assistant", thought, i == len(blocks)-1 && !isReply(n+1)
 			if b.Kind == Result {
 				c.add(Block{Request: request, Tokens: framingTokens + len(strings.Join(p.reminders, ""))/bytesPerToken}, part{})
 			}
