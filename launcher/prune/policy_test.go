@@ -45,7 +45,8 @@ func TestTiming(t *testing.T) {
 		"a young session waits":          {even(5, 10_000), Figures{}, "", false},
 		"too soon after the last":        {even(20, 1000), Figures{Expired: true, LastPrune: 18}, "", false},
 		"which a new turn never is":      {append(even(20, 1000), prompt), Figures{Expired: true, LastPrune: 18}, Expired, false},
-		"full":                           {even(14, 1000), Figures{Limit: 14_000}, Full, false},
+		"full":                           {even(18, 1000), Figures{Limit: 18_000}, Full, false},
+		"full, and soon again":           {even(14, 1000), Figures{Limit: 14_000}, "", true},
 		"full of what must stay":         {even(11, 1000), Figures{Limit: 11_000}, "", true},
 	} {
 		c.f.Context = c.f.Fixed + c.h.Tokens()

@@ -53,8 +53,9 @@ const (
 	spacing = 4
 	// leastFreed keeps a small session whole, since its notes would save nothing.
 	leastFreed = 1_000
-	// A prune of a full window must free this share of it, or the next is due at once.
-	leastShare = 0.15
+	// A prune of a full window must free this share of it. With less, the window stays
+	// nearly full of notes, and each request and each next prune pays for them all.
+	leastShare = 1.0 / 3
 )
 
 // Decide says whether to prune h before the coming request, and what goes.
