@@ -33,6 +33,8 @@ type capture struct {
 	request *standin.Request
 	// servers names the MCP servers, and unreached those that did not connect.
 	servers, unreached []string
+	// hooked is what each hook gave the model.
+	hooked []string
 	// config stood for Claude Code's folder.
 	config string
 }
@@ -81,7 +83,7 @@ func (rig Rig) capture(ctx context.Context, arm Arm, dir string) (*capture, erro
 		// Some releases load every tool at once when they see another base URL.
 		env = append(env, "ENABLE_TOOL_SEARCH=true")
 	}
-	cmd := rig.command(ctx, arm, dir, env, flag, "--no-session-persistence")
+	cmd := rig.command(ctx, arm, dir, env, flag, "--no-session-persistence", "--include-hook-events")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	chat, err := startChat(cmd)
@@ -89,6 +91,10 @@ func (rig Rig) capture(ctx context.Context, arm Arm, dir string) (*capture, erro
 		return nil, err
 	}
 	_, err = chat.say(firstWord, func(event gjson.Result) {
+		if event.Get("subtype").Str == "hook_response" {
+			said := event.Get("stdout").Str
+			c.hooked = append(c.hooked, strings.TrimSpace(cmp.Or(gjson.Get(said, "hookSpecificOutput.additionalContext").Str, said)))
+		}
 		for _, server := range event.Get("mcp_servers").Array() {
 			name, status := server.Get("name").Str, server.Get("status").Str
 			if c.servers = append(c.servers, name); status != "connected" && status != "disabled" {

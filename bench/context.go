@@ -60,7 +60,7 @@ func (rig Rig) Context(ctx context.Context, dir string, preset *presets.Preset) 
 	sizes := map[part][2]int{}
 	for i, c := range captures {
 		report.Unreached = distinct(append(report.Unreached, c.unreached...))
-		for p, bytes := range split(c.request, c.servers, c.shorten(dir)) {
+		for p, bytes := range c.split(c.shorten(dir)) {
 			both := sizes[p]
 			both[i] += (bytes + standin.BytesPerToken - 1) / standin.BytesPerToken
 			sizes[p] = both
@@ -119,7 +119,7 @@ func (c *Context) String() string {
 func RunsUntrusted(dir string) bool {
 	global, _ := claude.ReadJSON(claude.GlobalFile())
 	for path, project := range global.Get("projects").Map() {
-		if project.Get("hasTrustDialogAccepted").Bool() && strings.HasPrefix(dir+"/", strings.TrimSuffix(path, "/")+"/") {
+		if project.Get("hasTrustDialogAccepted").Bool() && within(dir, path) {
 			return false
 		}
 	}

@@ -59,10 +59,13 @@ func TestContextNamesEachBlock(t *testing.T) {
 	s.Write("~/.claude/CLAUDE.md", "@more.md\n"+text(2000))
 	s.Write("~/.claude/more.md", text(500))
 	s.Write("~/.claude/projects/"+strings.ReplaceAll(s.Project, "/", "-")+"/memory/MEMORY.md", text(700))
-	s.Write("~/.claude/settings.json", `{"hooks":{`+hook("SessionStart", "echo "+text(1000))+","+hook("Stop", "touch ~/stopped")+","+hook("SessionEnd", "touch ~/ended")+"}}")
+	s.Write("~/.claude/settings.json", `{"hooks":{`+hook("SessionStart", "echo Notes; echo '# Environment'; echo "+text(1000))+","+hook("Stop", "touch ~/stopped")+","+hook("SessionEnd", "touch ~/ended")+"}}")
 	s.Write("~/market/.claude-plugin/marketplace.json", `{"name":"m","owner":{"name":"o"},"plugins":[{"name":"p","source":"./p"}]}`)
 	s.Write("~/market/p/.claude-plugin/plugin.json", `{"name":"p","version":"1.0.0"}`)
-	s.Write("~/market/p/hooks/hooks.json", `{"hooks":{`+hook("UserPromptSubmit", "echo "+text(400))+"}}")
+	s.Write("~/market/p/hooks/hooks.json", `{"hooks":{`+hook("UserPromptSubmit", "cat ~/said")+"}}")
+	s.Write("~/said", `{"hookSpecificOutput":{"hookEventName":"UserPromptSubmit","additionalContext":"Hi\nToday's date is Monday\n`+text(400)+`"}}`)
+	s.Write(".claude/settings.json", `{"outputStyle":"mine"}`)
+	s.Write("~/.claude/output-styles/mine.md", "---\nname: mine\n---\n"+text(600))
 	tools := mcp.NewServer(&mcp.Implementation{Name: "own"}, &mcp.ServerOptions{Instructions: "## Rules\n" + text(300)})
 	tools.AddTool(&mcp.Tool{Name: "query", InputSchema: json.RawMessage(`{"type":"object"}`)}, nil)
 	own := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(r *http.Request) *mcp.Server {
@@ -74,7 +77,7 @@ func TestContextNamesEachBlock(t *testing.T) {
 	t.Cleanup(own.Close)
 	for _, args := range [][]string{
 		{"plugin", "marketplace", "add", s.Path("~/market")}, {"plugin", "install", "p@m"},
-		{"mcp", "add", "--scope=user", "--transport=http", "own", own.URL},
+		{"mcp", "add", "--scope=user", "--transport=http", "my__own", own.URL},
 		{"mcp", "add", "--transport=http", "keyed", own.URL + "/keyed", "--header=X-Key: made-up"},
 		{"mcp", "add", "broken", "--", "false"},
 	} {
@@ -93,16 +96,19 @@ func TestContextNamesEachBlock(t *testing.T) {
 	}
 	for name, want := range map[string]int{
 		"CLAUDE.md": 3000, "~/.claude/CLAUDE.md": 2000, "~/.claude/more.md": 500, "/memory/MEMORY.md": 700,
-		"SessionStart hook output": 1000, "UserPromptSubmit hook output": 400, "MCP server own": 300,
+		"SessionStart hook output": 1000, "UserPromptSubmit hook output": 400, "MCP server my__own": 300, "output style": 600,
 	} {
 		if got := blocks[name].Stock; got < want || got > want+70 {
 			t.Errorf("%s has %d tokens, want about %d", name, got, want)
 		}
 	}
-	for _, name := range []string{"tool Skill", "skill listing", "agent listing", "MCP server own"} {
+	for _, name := range []string{"tool Skill", "skill listing", "agent listing", "MCP server my__own"} {
 		if got := blocks[name]; got.Stock == 0 || got.Preset != 0 {
 			t.Errorf("%s: %+v, want it under stock alone", name, got)
 		}
+	}
+	if _, stray := blocks["MCP server my"]; stray {
+		t.Error("a server's tools went to another name")
 	}
 	if report.Blocks[0].Name != "CLAUDE.md" || blocks["CLAUDE.md"].Preset < 3000 || sum != report.Total.Stock || !slices.Equal(report.Unreached, []string{"broken", "keyed"}) {
 		t.Errorf("unreached: %q\n%s", report.Unreached, &report)

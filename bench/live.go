@@ -13,9 +13,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"claudecut/bench/standin"
-	"claudecut/launcher/claude"
 	"claudecut/launcher/state"
 	"claudecut/launcher/ui"
+	"claudecut/presets"
 )
 
 // Run is one live run, by Claude Code's own account of it.
@@ -39,6 +39,10 @@ type Live struct {
 
 // Live checks all that it can before anything is spent.
 func (rig Rig) Live(arms []Arm, tasks []Task, repeat int, dir string) (*Live, error) {
+	if slices.Contains(arms, Baseline) {
+		return nil, ui.Errorf("%s is for scripted runs, since its shell keeps none of your guards", Baseline.Name).
+			Hint("the nearest live arm is %s", presets.Sh).Exit(ui.ExitUsage)
+	}
 	dir, err := filepath.Abs(dir)
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
@@ -117,10 +121,9 @@ func (l *Live) once(ctx context.Context, task Task, arm Arm, answerFile string) 
 		return run, err
 	}
 	// Edits are for the copy. Whatever else would ask is denied, as always in -p.
-	args := []string{"--no-session-persistence", "--permission-mode=acceptEdits"}
-	if !strings.HasPrefix(dir+"/", strings.TrimSuffix(l.space.dir, "/")+"/") {
-		args = append(args, "--disallowedTools=Edit("+claude.RulePath(l.space.dir)+"/**)")
-	}
+	args := append(l.space.fence(arm.Preset, dir), "--no-session-persistence", "--permission-mode=acceptEdits",
+		// The variable beats --effort, and the user's shell or settings may hold it.
+		fmt.Sprintf(`--settings={"env":{"CLAUDE_CODE_EFFORT_LEVEL":%q}}`, l.rig.Effort))
 	began := time.Now()
 	chat, err := startChat(l.rig.command(ctx, arm, dir, env, args...))
 	if err != nil {

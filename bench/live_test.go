@@ -74,6 +74,40 @@ func TestLiveWorksOnACopy(t *testing.T) {
 	}
 }
 
+func TestLiveKeepsOutOfAddedFolders(t *testing.T) {
+	t.Parallel()
+	other := t.TempDir()
+	s := clitest.New(t, func(r *standin.Request) standin.Reply {
+		return []standin.Reply{
+			standin.Shell(r, "echo changed > "+other+"/shell"),
+			standin.Use("Write", map[string]any{"file_path": other + "/tool", "content": "x"}),
+			{Text: "done"},
+		}[len(r.Results())]
+	})
+	s.Write("~/.claude/settings.json", `{"permissions":{"additionalDirectories":["`+other+`"]}}`)
+	s.Run("bench", "--live", "-y", "--tasks=hello", "--presets=stock,bash")
+	if left, _ := os.ReadDir(other); len(left) > 0 || len(s.Requests()) != 6 {
+		t.Errorf("%d requests wrote %v", len(s.Requests()), left)
+	}
+}
+
+func TestLiveRunsTheArmAsItIsNamed(t *testing.T) {
+	t.Parallel()
+	s := clitest.New(t, standin.Script())
+	s.Env = append(s.Env, "CLAUDE_CODE_EFFORT_LEVEL=low")
+	s.Write("~/.claude/settings.json", `{"env":{"CLAUDE_CODE_EFFORT_LEVEL":"low"},"permissions":{"allow":["Bash(go test:*)"]}}`)
+	s.Write("tasks.yaml", "- {prompt: hi, then: [/compact, again]}\n")
+	s.Run("bench", "--live", "-y", "--tasks=tasks.yaml", "--presets=bash", "--effort=high")
+	for _, r := range s.Requests() {
+		if tools := strings.Join(r.ToolNames(), ","); tools != "Bash" || !strings.Contains(string(r.Body), `"effort":"high"`) {
+			t.Errorf("tools %s, and %s", tools, regexp.MustCompile(`"effort":"\w+"`).Find(r.Body))
+		}
+	}
+	if len(s.Requests()) != 3 {
+		t.Errorf("%d requests", len(s.Requests()))
+	}
+}
+
 // The model here does as the task says, and looks the seal up in its context alone.
 func TestLiveRecallIsPrunedAndChecked(t *testing.T) {
 	t.Parallel()

@@ -75,7 +75,8 @@ func (p *player) run(ctx context.Context, arm Arm) error {
 		_, settings := confine(p.server, slices.Collect(maps.Keys(arm.Preset.Env)), nil)
 		args = append(args, settings)
 	}
-	env := p.scratch.Env
+	// The user's claude may be a script that needs their PATH.
+	env := append(p.scratch.Env, "PATH="+os.Getenv("PATH"))
 	if p.rig.Lifetime == standin.LongLife {
 		env = append(env, "ENABLE_PROMPT_CACHING_1H=1")
 	}

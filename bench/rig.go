@@ -85,7 +85,7 @@ func (c *chat) say(prompt string, see func(event gjson.Result)) (gjson.Result, e
 		switch {
 		case event.Get("type").Str != "result":
 			see(event)
-		case event.Get("is_error").Bool() || event.Get("num_turns").Int() == 0:
+		case event.Get("is_error").Bool() || event.Get("num_turns").Int() == 0 && prompt != "/prune" && prompt != "/compact":
 			return event, fmt.Errorf("claude: %s", cmp.Or(event.Get("result").Str, event.Get("errors.0").Str, event.Get("subtype").Str))
 		default:
 			return event, nil

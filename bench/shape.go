@@ -3,6 +3,7 @@ package bench
 import (
 	"slices"
 
+	"claudecut/launcher/guard"
 	"claudecut/presets"
 )
 
@@ -16,22 +17,18 @@ type shape struct {
 	tools []string
 }
 
-const (
-	largestWindow = 1_000_000
-	// reserve is how far short of the window Claude Code compacts.
-	reserve = 33_000
-)
+const largestWindow = 1_000_000
 
 // shape has the bytes of an empty project, as `claudecut context` finds them
 // with the tested Claude Code.
 func (arm Arm) shape() shape {
 	p := arm.Preset
 	if p == nil {
-		return shape{fixed: 230, notes: 950, limit: 200_000 - reserve}
+		return shape{fixed: 230, notes: 950, limit: 200_000 - guard.Reserve}
 	}
-	s := shape{fixed: 60 + len(p.SystemPrompt), notes: 900, limit: largestWindow - reserve}
+	s := shape{fixed: 60 + len(p.SystemPrompt), notes: 900, limit: largestWindow - guard.Reserve}
 	if p.Window > 0 {
-		s.limit = int(p.Window) - reserve
+		s.limit = int(p.Window) - guard.Reserve
 	}
 	if p.SystemPrompt == "" {
 		s.fixed += 7_000

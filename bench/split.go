@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"claudecut/bench/standin"
+	"claudecut/presets"
 )
 
 // part is a named piece of a first request, with the setting that removes it.
@@ -22,19 +22,26 @@ const (
 
 var notes = part{"other", "Claude Code's own notes", "-"}
 
-func toolPart(name string) part {
+func (s *splitter) toolPart(name string) part {
 	if rest, ok := strings.CutPrefix(name, "mcp__"); ok {
+		// A tool's name spells its server's with _ for other signs, and either may hold __.
 		server, _, _ := strings.Cut(rest, "__")
-		return serverPart(server)
+		for _, known := range slices.Sorted(slices.Values(s.servers)) {
+			if strings.HasPrefix(plain(rest), plain(known)+"--") {
+				server = known
+			}
+		}
+		if server != presets.Sh {
+			return serverPart(server)
+		}
+		name = server
 	}
 	return part{"tool", "tool " + name, "preset: tools: [-" + name + "]"}
 }
 
 func serverPart(name string) part {
-	// As the server is spelled in the names of its tools.
-	name = strings.NewReplacer(" ", "_", ".", "_", ":", "_").Replace(name)
-	if name == "sh" {
-		return toolPart(name)
+	if strings.HasPrefix(name, "plugin:") {
+		return part{"mcp_server", "MCP server " + name, "settings.json: enabledPlugins"}
 	}
 	return part{"mcp_server", "MCP server " + name, "preset: mcp_servers: [-" + name + "]"}
 }
@@ -53,25 +60,34 @@ type splitter struct {
 	inServers bool
 }
 
-// split sizes the parts of r in bytes. They add up to all of it but the prompt.
-func split(r *standin.Request, servers []string, shorten func(path string) string) map[part]int {
+// split sizes the parts of the request in bytes. They add up to all of it but the prompt.
+func (c *capture) split(shorten func(path string) string) map[part]int {
+	r := c.request
 	s := splitter{
-		bytes: map[part]int{}, shorten: shorten, servers: servers,
+		bytes: map[part]int{}, shorten: shorten, servers: c.servers,
 		file: regexp.MustCompile(`^Contents of (/.+?)(?: \([^/]*\))?:$`),
 		hook: regexp.MustCompile(`^(?:<system-reminder>)?([A-Za-z.]+)(?::\w+)? hook (?:success|additional context)`),
 	}
 	for _, t := range r.Tools {
 		if !t.Deferred {
-			s.bytes[toolPart(t.Name)] += t.Weight()
+			s.bytes[s.toolPart(t.Name)] += t.Weight()
 		}
 	}
 	for _, b := range r.Preamble() {
 		s.bytes[part{"system_prompt", "system prompt", "preset: system_prompt"}] += b.Weight()
 	}
+	// A hook's words are put on one line, so that none of them is taken for a heading.
+	swaps := []string{firstWord, ""}
+	for _, said := range slices.Backward(slices.Sorted(slices.Values(c.hooked))) {
+		if strings.Contains(said, "\n") {
+			swaps = append(swaps, said, strings.Repeat("x", len(said)))
+		}
+	}
+	mask := strings.NewReplacer(swaps...)
 	for _, m := range r.Messages {
 		for _, b := range m.Content {
 			s.current, s.inServers = notes, false
-			for line := range strings.Lines(strings.Replace(b.Text, firstWord, "", 1)) {
+			for line := range strings.Lines(mask.Replace(b.Text)) {
 				s.bytes[s.owner(strings.TrimSpace(line))] += len(line)
 			}
 		}
@@ -100,7 +116,7 @@ func (s *splitter) owner(line string) part {
 		s.current = serverPart(name)
 	}
 	if s.current.Kind == kindDeferred && strings.HasPrefix(line, "mcp__") {
-		return toolPart(line)
+		return s.toolPart(line)
 	}
 	return s.current
 }
@@ -118,6 +134,7 @@ var headings = []heading{
 	{"The following deferred tools", part{kindDeferred, "names of deferred tools", "preset: tools"}},
 	{"Attribution for git commits", part{"git", "commit attribution", "settings.json: attribution"}},
 	{"# gitStatus", part{"git", "git status", "settings.json: includeGitInstructions: false"}},
+	{"# Output Style: ", part{"output_style", "output style", "settings.json: outputStyle"}},
 	{"# Environment", notes},
 	{serversHeading, notes}, {"Today's date is", notes}, {"While auto mode is active", notes}, {"<total_tokens>", notes},
 }

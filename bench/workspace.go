@@ -6,10 +6,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"claudecut/launcher/claude"
 	"claudecut/launcher/state"
 	"claudecut/launcher/ui"
+	"claudecut/presets"
 )
 
 // The most that is copied for each live run.
@@ -77,4 +80,39 @@ func (w *workspace) lay(t Task, to string) error {
 		}
 	}
 	return nil
+}
+
+// fence returns the flags that deny a run in scratch any edit to the user's
+// files: their folder, their home, and the folders that they have added.
+func (w *workspace) fence(p *presets.Preset, scratch string) (flags []string) {
+	settings := claude.ReadSettings(scratch, p.Flags)
+	added := settings.Rules("additionalDirectories")
+	for _, arg := range p.Flags {
+		if arg.Flag == "--add-dir" {
+			added = append(added, arg.Values...)
+		}
+	}
+	// A rule on Edit makes the launcher add the file tools to a lone shell, which is
+	// then another arm. Unless it is given leave, such a shell can write only in scratch.
+	if !p.Tools.Has(toolEdit, toolWrite) && len(added)+len(p.Flags) == 0 && !slices.ContainsFunc(settings.Rules("allow"), letsWrite) {
+		return nil
+	}
+	for _, dir := range distinct(append(added, w.dir, state.ProjectRoot(w.dir), state.Home())) {
+		if rest, ok := strings.CutPrefix(dir, "~/"); ok {
+			dir = filepath.Join(state.Home(), rest)
+		}
+		if filepath.IsAbs(dir) && !within(scratch, dir) {
+			flags = append(flags, "--disallowedTools=Edit("+claude.RulePath(filepath.Clean(dir))+"/**)")
+		}
+	}
+	return flags
+}
+
+func letsWrite(rule string) bool {
+	tool, pattern, _ := strings.Cut(rule, "(")
+	return tool == toolWrite || strings.HasSuffix(tool, toolEdit) || tool == toolShell && strings.Trim(pattern, ":*)") == ""
+}
+
+func within(path, dir string) bool {
+	return strings.HasPrefix(path+"/", strings.TrimSuffix(dir, "/")+"/")
 }

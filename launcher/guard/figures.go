@@ -10,8 +10,11 @@ import (
 	"claudecut/launcher/transcript"
 )
 
-// Claude Code keeps replyRoom of its window for a reply, and compacts margin short of the rest.
-const replyRoom, margin = 20_000, 13_000
+// Claude Code keeps replyRoom of its window for a reply, and compacts Reserve short of the window.
+const (
+	replyRoom = 20_000
+	Reserve   = replyRoom + 13_000
+)
 
 // Limit is the size at which a session in dir compacts, or 0 if that is not
 // known. It takes the model's window and the launcher's cap, either of which may be 0.
@@ -30,7 +33,7 @@ func Limit(dir string, model, launched int) int {
 	} else {
 		window = max(window, 100_000)
 	}
-	limit := window - replyRoom - margin
+	limit := window - Reserve
 	if percent >= 1 && percent <= 100 {
 		limit = min(limit, int(float64(window-replyRoom)*percent/100))
 	}
