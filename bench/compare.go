@@ -20,7 +20,7 @@ func Compare(ctx context.Context, run Runner, scripts []Script, arms []Arm) ([]C
 	for _, arm := range arms {
 		if arm.Preset != nil && !arm.Preset.Tools.Has(toolShell, presets.Sh) {
 			return nil, ui.Errorf("%s has no shell, so it cannot do the same work as the others", arm.Name).
-				Hint("compare it on tasks that only read: claudecut bench --live")
+				Hint("compare it on tasks that only read: claudecut bench --live").Exit(ui.ExitUsage)
 		}
 	}
 	group, ctx := errgroup.WithContext(ctx)
@@ -79,7 +79,10 @@ func (rig Rig) Replay(ctx context.Context, scripts []Script, arms []Arm) (*Repor
 			long = append(long, each[i])
 		}
 	}
-	comparisons := []Comparison{Sum(fmt.Sprintf("all sessions (%s), estimated", ui.Count(len(each))), each)}
+	comparisons := []Comparison{}
+	if len(each) > 0 {
+		comparisons = append(comparisons, Sum(fmt.Sprintf("all sessions (%s), estimated", ui.Count(len(each))), each))
+	}
 	if 0 < len(long) && len(long) < len(each) {
 		comparisons = append(comparisons, Sum(fmt.Sprintf("those of %d requests and more (%s), estimated", longSession, ui.Count(len(long))), long))
 	}

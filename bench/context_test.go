@@ -166,7 +166,7 @@ func TestContextAsksInAnUntrustedProject(t *testing.T) {
 	term := s.Terminal(s.Bin, "context")
 	term.Wait("not trusted")
 	term.Press("n\r")
-	term.Wait("nothing was run")
+	term.Wait("nothing was done")
 	if s.Exists("~/ran") {
 		t.Error("the project's hook ran")
 	}

@@ -40,6 +40,9 @@ type Row struct {
 const barWidth = 16
 
 func (r *Report) String() string {
+	if len(r.Comparisons) == 0 {
+		return ""
+	}
 	var out strings.Builder
 	for _, c := range r.Comparisons {
 		fmt.Fprintf(&out, "%s\n%s\n", ui.Bold.Paint(ui.Text(c.Name)), c.table())

@@ -30,11 +30,8 @@ type Plan struct {
 // New plans a session in the working directory. An empty preset is the
 // configured one, and words are the user's arguments for Claude Code.
 func New(cli *claude.CLI, cfg *config.Config, preset string, words []string) (*Plan, error) {
-	p, err := presets.Load(cmp.Or(preset, cfg.Preset))
+	p, err := presets.Chosen(preset, cfg)
 	if err != nil {
-		if preset == "" && !slices.Contains(presets.Names(), cfg.Preset) {
-			err = fmt.Errorf("%s: %w", cfg.Origin("preset"), err)
-		}
 		return nil, err
 	}
 	b := &builder{Plan: &Plan{Path: cli.Path, Preset: p, ours: map[string]string{}}, cli: cli, cfg: cfg, user: cli.Help.Scan(words)}

@@ -90,6 +90,23 @@ func Names() []string {
 // starts from it. Stock cannot be hidden.
 func Load(name string) (*Preset, error) { return load(name, userFiles(), nil, "") }
 
+// Chosen loads the preset that the command line names, or else the configured
+// one. An unknown name is the fault of whichever gave it.
+func Chosen(name string, cfg *config.Config) (*Preset, error) {
+	typed := name != ""
+	if !typed {
+		name = cfg.Preset
+	}
+	p, err := Load(name)
+	switch {
+	case err == nil || slices.Contains(Names(), name):
+		return p, err
+	case typed:
+		return nil, ui.Errorf("%w", err).Exit(ui.ExitUsage)
+	}
+	return nil, ui.Errorf("%s: %w", cfg.Origin("preset"), err)
+}
+
 // load follows extend. chain is the user's presets on the way, and from is the
 // place that asked for this one.
 func load(name string, own map[string]string, chain []string, from string) (*Preset, error) {

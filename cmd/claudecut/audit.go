@@ -16,7 +16,7 @@ import (
 )
 
 func init() {
-	verbs["audit"] = verb{groupSee, "show where the tokens went, and why", &auditCmd{}}
+	verbs["audit"] = verb{groupSee, "Show where the tokens went, and why.", &auditCmd{}}
 }
 
 type auditCmd struct {
@@ -24,7 +24,7 @@ type auditCmd struct {
 	By        string `placeholder:"WHAT" help:"List by day, week, month, project, model or session."`
 	Since     string `placeholder:"DATE" help:"From this local date, such as 2026-03-01 or 7d."`
 	Until     string `placeholder:"DATE" help:"Up to and including this local date."`
-	Recent    *int   `placeholder:"N" help:"Only the last N sessions, or with --by the last N days, weeks or months in use."`
+	Recent    count  `placeholder:"N" help:"Only the last N sessions, or with --by the last N days, weeks or months in use."`
 	CSV       string `placeholder:"FILE" help:"Save the rows, by session unless --by says otherwise. - is stdout."`
 	Baseline  string `placeholder:"FILE" help:"Compare a file from --csv with what has come since."`
 	Save      bool   `help:"Keep a report of the last 7 days, compared with the one before."`
@@ -35,7 +35,7 @@ type auditCmd struct {
 // Validate refuses a flag that would be ignored.
 func (c *auditCmd) Validate() error {
 	given := map[string]bool{
-		"a session": c.Session != "", "--by": c.By != "", "--since": c.Since != "", "--until": c.Until != "", "--recent": c.Recent != nil,
+		"a session": c.Session != "", "--by": c.By != "", "--since": c.Since != "", "--until": c.Until != "", "--recent": c.Recent > 0,
 		"--csv": c.CSV != "", "--baseline": c.Baseline != "", "--save": c.Save, "--decisions": c.Decisions,
 	}
 	for _, clash := range [][]string{
@@ -48,14 +48,12 @@ func (c *auditCmd) Validate() error {
 		}
 	}
 	switch {
-	case c.Recent != nil && *c.Recent < 1:
-		return fmt.Errorf("--recent cannot be %d: give 1 or more", *c.Recent)
 	case sameFile(c.CSV, c.Baseline):
 		return fmt.Errorf("--csv would replace the baseline: give it another name")
 	case c.CSV == "-" && c.JSON:
 		return fmt.Errorf("--json cannot be used with --csv -")
 	case c.By != "" && !slices.Contains(cost.Groupings, c.By):
-		return ui.Errorf("--by cannot be %q: %s", c.By, ui.Suggest(c.By, cost.Groupings))
+		return ui.Errorf("--by cannot be %q", c.By).Hint("%s", ui.Suggest(c.By, cost.Groupings))
 	}
 	return nil
 }
@@ -72,7 +70,7 @@ func (c *auditCmd) Run(cfg *config.Config) error {
 	if err != nil {
 		return err
 	}
-	query := cost.Query{Period: period, By: c.By, Recent: *cmp.Or(c.Recent, new(int))}
+	query := cost.Query{Period: period, By: c.By, Recent: int(c.Recent)}
 	switch {
 	case c.Decisions:
 		decisions, err := cost.SumDecisions(period)
@@ -98,11 +96,11 @@ func (c *auditCmd) Run(cfg *config.Config) error {
 		if err != nil {
 			return err
 		} else if c.By != "" && c.By != before.By {
-			return ui.Errorf("%s has a row for each %s, not for each %s", c.Baseline, before.By, c.By).Hint("leave out --by")
+			return ui.Errorf("%s has a row for each %s, not for each %s", c.Baseline, before.By, c.By).Hint("leave out --by").Exit(ui.ExitUsage)
 		}
 		comparison := cost.Compare(before, scanTranscripts(), prices, query)
 		return c.show(comparison, &comparison.Gaps, comparison.CSV)
-	case c.By != "" || c.CSV != "" || c.Recent != nil:
+	case c.By != "" || c.CSV != "" || c.Recent > 0:
 		query.By = cmp.Or(c.By, "session")
 		report := cost.Audit(scanTranscripts(), prices, query)
 		return c.show(report, &report.Gaps, report.CSV)
@@ -151,11 +149,14 @@ func saveCSV(path string, data []byte) error {
 }
 
 func scanTranscripts() *transcript.Archive {
-	roots := transcript.Roots()
-	archive := transcript.Scan(roots)
+	archive := transcript.Scan(transcript.Roots())
 	if len(archive.Files)+len(archive.Problems) == 0 {
-		ui.Sayf("found no transcripts in %s", strings.Join(roots, " or "))
-		ui.Sayf("hint: if Claude Code keeps its files elsewhere, set CLAUDE_CONFIG_DIR")
+		sayNoTranscripts()
 	}
 	return archive
+}
+
+func sayNoTranscripts() {
+	ui.Report(ui.Errorf("found no transcripts in %s", strings.Join(transcript.Roots(), " or ")).
+		Hint("if Claude Code keeps its files elsewhere, set CLAUDE_CONFIG_DIR"))
 }

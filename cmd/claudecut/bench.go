@@ -18,7 +18,7 @@ import (
 )
 
 func init() {
-	verbs["bench"] = verb{groupSee, "compare what presets cost on the same work", &benchCmd{}}
+	verbs["bench"] = verb{groupSee, "Compare what presets cost on the same work.", &benchCmd{}}
 }
 
 type benchCmd struct {
@@ -26,42 +26,40 @@ type benchCmd struct {
 	Predict benchPredictCmd `cmd:"" help:"Score file prediction against a repository's own history, beside plain BM25."`
 }
 
-// Help shows the modes, which kong would list only under the name of their command.
+// Help adds the modes to --help.
 func (benchCmd) Help() string {
 	return `There are three modes:
 
 	claudecut bench            scripted sessions, with no account
 	claudecut bench --replay   an estimate from your own sessions
-	claudecut bench --live     real runs on your account
-
-Each takes --presets and --json. For every flag: claudecut bench cost --help`
+	claudecut bench --live     real runs on your account`
 }
 
 type benchCostCmd struct {
 	Replay  bool     `xor:"mode" help:"Estimate what your own sessions would have cost."`
 	Live    bool     `xor:"mode" help:"Run real tasks on your account. This spends quota."`
-	Presets []string `placeholder:"NAME" help:"What to compare: presets, flags-only or baseline (default: stock,flags-only,read-edit,sh)."`
+	Presets []string `aliases:"preset" placeholder:"NAME" help:"What to compare: presets, flags-only or baseline (default: stock,flags-only,read-edit,sh)."`
 	Model   string   `placeholder:"MODEL" help:"With --replay or --live, the model of every arm (default: opus)."`
 	Cache   string   `placeholder:"5m|1h" help:"Without --live, the cache's lifetime (default: 5m, or with --replay your own)."`
 	JSON    bool     `help:"Print JSON."`
 
-	Tasks  []string `group:"With --live" placeholder:"TASK" help:"hello, inspect, trace, lookup, recall, all, or a YAML file (default: hello,inspect,trace)."`
-	Repeat *int     `group:"With --live" placeholder:"N" help:"How many times to run each (default: 1)."`
-	Dir    string   `group:"With --live" type:"existingdir" placeholder:"DIR" help:"The project, of which each run gets a copy (default: this folder)."`
-	Effort string   `group:"With --live" enum:"low,medium,high,xhigh,max" default:"medium" help:"The effort of every arm."`
-	Yes    bool     `group:"With --live" short:"y" help:"Do not ask first."`
+	Tasks  []string `group:"With --live:" placeholder:"TASK" help:"hello, inspect, trace, lookup, recall, all, or a YAML file (default: hello,inspect,trace)."`
+	Repeat count    `group:"With --live:" placeholder:"N" help:"How many times to run each (default: 1)."`
+	Dir    string   `group:"With --live:" type:"existingdir" placeholder:"DIR" help:"The project, of which each run gets a copy (default: this folder)."`
+	Effort *string  `group:"With --live:" enum:"low,medium,high,xhigh,max" placeholder:"LEVEL" help:"The effort of every arm, from low to max (default: medium)."`
+	Yes    bool     `group:"With --live:" short:"y" help:"Do not ask first."`
 }
 
 // Validate refuses a flag that would be passed over in silence.
 func (c *benchCostCmd) Validate() error {
 	switch {
-	case !c.Live && (c.Tasks != nil || c.Repeat != nil || c.Dir != ""):
-		return ui.Errorf("--tasks, --repeat and --dir need --live")
+	case !c.Live && (c.Tasks != nil || c.Repeat > 0 || c.Dir != "" || c.Effort != nil):
+		return ui.Errorf("--tasks, --repeat, --dir and --effort need --live")
 	case !c.Live && !c.Replay && c.Model != "":
 		return ui.Errorf("--model needs --replay or --live")
 	case c.Cache != "" && (c.Live || c.Cache != "5m" && c.Cache != "1h"):
 		return ui.Errorf("--cache is 5m or 1h, and does not go with --live")
-	case c.Repeat != nil && (*c.Repeat < 1 || *c.Repeat > 100):
+	case c.Repeat > 100:
 		return ui.Errorf("--repeat is from 1 to 100")
 	}
 	return nil
@@ -78,11 +76,11 @@ func (c *benchCostCmd) Run(cfg *config.Config) error {
 			return err
 		}
 	}
-	rig.Model, rig.Effort = cmp.Or(c.Model, "opus"), c.Effort
+	rig.Model, rig.Effort = cmp.Or(c.Model, "opus"), *cmp.Or(c.Effort, new("medium"))
 	rig.Lifetime, _ = time.ParseDuration(c.Cache)
 	var priced bool
 	if rig.Price, priced = cost.Prices(cfg.Prices).For(rig.Model); !priced && !c.Live {
-		return ui.Errorf("no price for the model %q", rig.Model).Hint("name another, or add it under prices in %s", config.UserFile())
+		return ui.Errorf("no price for the model %q", rig.Model).Hint("name another, or add it under prices in %s", config.UserFile()).Exit(ui.ExitUsage)
 	}
 	mode := c.offline
 	if c.Replay {
@@ -98,11 +96,11 @@ func (c *benchCostCmd) Run(cfg *config.Config) error {
 	}
 	// A live run that fails still reports those that were paid for.
 	report, err := mode(rig, arms)
-	if report == nil || len(report.Comparisons) == 0 {
+	if report == nil || err != nil && len(report.Comparisons) == 0 {
 		return err
 	}
 	report.Claude = rig.Version
-	return cmp.Or(printBench(report, c.JSON), err)
+	return cmp.Or(show(report, c.JSON), err)
 }
 
 func (c *benchCostCmd) offline(rig bench.Rig, arms []bench.Arm) (*bench.Report, error) {
@@ -121,10 +119,9 @@ func (c *benchCostCmd) replay(rig bench.Rig, arms []bench.Arm) (*bench.Report, e
 		ui.Sayf("left out: %v", err)
 	}
 	if len(recording.Scripts) == 0 {
-		return nil, ui.Errorf("found no sessions in %s", transcript.Roots()[0]).
-			Hint("set CLAUDE_CONFIG_DIR if they are elsewhere, or run claudecut bench, which needs none")
+		sayNoTranscripts()
 	}
-	rig.Lifetime = cmp.Or(rig.Lifetime, recording.Lifetime)
+	rig.Lifetime = cmp.Or(rig.Lifetime, recording.Lifetime, 5*time.Minute)
 	return rig.Replay(context.Background(), recording.Scripts, arms)
 }
 
@@ -136,13 +133,13 @@ func (c *benchCostCmd) live(rig bench.Rig, arms []bench.Arm) (*bench.Report, err
 	if err != nil {
 		return nil, err
 	}
-	plan, err := rig.Live(arms, tasks, *cmp.Or(c.Repeat, new(1)), cmp.Or(c.Dir, "."))
+	plan, err := rig.Live(arms, tasks, max(int(c.Repeat), 1), cmp.Or(c.Dir, "."))
 	if err != nil {
 		return nil, err
 	}
 	if !c.Yes {
-		if ok, err := ui.Confirm(fmt.Sprintf("This spends your quota or money, on real runs of %s: %d in all. Go on?", rig.Model, plan.Runs())); !ok {
-			return nil, cmp.Or(err, error(ui.Errorf("nothing was run")))
+		if err := confirm(fmt.Sprintf("This spends your quota or money, on real runs of %s: %d in all. Go on?", rig.Model, plan.Runs())); err != nil {
+			return nil, err
 		}
 	}
 	ctx, stop := interruptible()
@@ -161,12 +158,4 @@ func findRig(cfg *config.Config) (bench.Rig, error) {
 // interruptible lets a run stop its sessions and remove its scratch folders.
 func interruptible() (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-}
-
-func printBench(report fmt.Stringer, asJSON bool) error {
-	if asJSON {
-		return ui.JSON(os.Stdout, report)
-	}
-	_, err := fmt.Print(report)
-	return err
 }

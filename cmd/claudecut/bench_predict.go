@@ -15,15 +15,12 @@ type benchPredictCmd struct {
 	Repositories []string `arg:"" optional:"" name:"dir[@base]" help:"The repositories to score (default: this one), each with a base of its own if you like."`
 	Base         string   `placeholder:"COMMIT" help:"Index this commit, and predict those after it (default: one that leaves enough)."`
 	Tip          string   `default:"HEAD" placeholder:"COMMIT" help:"Take the queries from the commits up to this one (default: HEAD)."`
-	Queries      uint16   `default:"100" placeholder:"N" help:"How many commits to predict in each (default: 100)."`
+	Queries      count    `default:"100" placeholder:"N" help:"How many commits to predict in each (default: 100)."`
 	Signals      bool     `help:"Add the figures without each signal, and the weights that fit these queries best."`
 	JSON         bool     `help:"Print JSON."`
 }
 
 func (c *benchPredictCmd) Run() error {
-	if c.Queries == 0 {
-		return ui.Errorf("--queries is 0").Hint("give 1 or more").Exit(ui.ExitUsage)
-	}
 	if len(c.Repositories) == 0 {
 		c.Repositories = []string{"."}
 	}
@@ -39,7 +36,7 @@ func (c *benchPredictCmd) Run() error {
 			run.Dir, run.Base = name[:at], name[at+1:]
 		}
 		if _, err := os.Stat(run.Dir); err != nil {
-			return ui.Errorf("no folder %s", run.Dir).Hint("name a git repository that has a history")
+			return ui.Errorf("no folder %s", run.Dir).Hint("name a git repository that has a history").Exit(ui.ExitUsage)
 		}
 		score, err := run.Score()
 		if err != nil {

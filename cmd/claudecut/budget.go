@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -14,7 +13,7 @@ import (
 )
 
 func init() {
-	verbs["budget"] = verb{groupSee, "show use in this window and week, and when a limit will be reached", &budgetCmd{}}
+	verbs["budget"] = verb{groupSee, "Show recent use, and when a limit will be reached.", &budgetCmd{}}
 }
 
 type budgetCmd struct {
@@ -44,12 +43,8 @@ func holdForBudget(cli *claude.CLI, cfg *config.Config, plan *launcher.Plan) err
 }
 
 // showCosts prints a report, and then says what it could not count.
-func showCosts(report fmt.Stringer, gaps *cost.Gaps, asJSON bool) (err error) {
-	if asJSON {
-		err = ui.JSON(os.Stdout, report)
-	} else {
-		_, err = fmt.Print(report)
-	}
+func showCosts(report fmt.Stringer, gaps *cost.Gaps, asJSON bool) error {
+	err := show(report, asJSON)
 	for _, warning := range gaps.Warnings() {
 		ui.Sayf("%s", warning)
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func init() {
-	verbs["checkup"] = verb{groupManage, "check that everything works here, and say how to fix what does not", &checkupCmd{}}
+	verbs["checkup"] = verb{groupManage, "Check that all works here, and say how to fix what does not.", &checkupCmd{}}
 }
 
 type checkupCmd struct {

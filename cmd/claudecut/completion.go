@@ -16,7 +16,7 @@ import (
 )
 
 func init() {
-	verbs["completion"] = verb{groupManage, "print the completions for bash, zsh or fish", &completionCmd{}}
+	verbs["completion"] = verb{groupManage, "Print the completions for bash, zsh or fish.", &completionCmd{}}
 }
 
 type completionCmd struct {

@@ -15,18 +15,18 @@ import (
 	"claudecut/presets"
 )
 
-func init() { verbs["config"] = verb{groupManage, "show and change the settings", &configCmd{}} }
+func init() { verbs["config"] = verb{groupManage, "Show and change the settings.", &configCmd{}} }
 
 type configCmd struct {
-	Show  configShow  `cmd:"" default:"withargs" help:"show each setting and where its value came from"`
-	Get   configGet   `cmd:"" help:"print one value"`
-	Set   configSet   `cmd:"" help:"write one value to your config file; an empty one restores the default"`
-	Edit  configEdit  `cmd:"" help:"open your config file in your editor, and check it"`
-	Allow configAllow `cmd:"" help:"approve this project's .claudecut.yaml as it stands"`
+	Show  configShow  `cmd:"" default:"withargs" help:"Show each setting and where its value came from (the default)."`
+	Get   configGet   `cmd:"" help:"Print one value."`
+	Set   configSet   `cmd:"" help:"Write one value to your config file; an empty one restores the default."`
+	Edit  configEdit  `cmd:"" help:"Open your config file in your editor, and check it."`
+	Allow configAllow `cmd:"" help:"Approve this project's .claudecut.yaml as it stands."`
 }
 
 type configShow struct {
-	JSON bool `help:"print JSON, with each key's help"`
+	JSON bool `help:"Print JSON, with each key's help."`
 }
 
 func (c configShow) Run(cfg *config.Config) error {
@@ -45,7 +45,7 @@ func (c configShow) Run(cfg *config.Config) error {
 }
 
 type configGet struct {
-	Key string `arg:""`
+	Key string `arg:"" help:"A setting, as claudecut config lists it."`
 }
 
 func (c configGet) Run(cfg *config.Config) error {
@@ -57,13 +57,13 @@ func (c configGet) Run(cfg *config.Config) error {
 }
 
 type configSet struct {
-	Key   string `arg:""`
-	Value string `arg:""`
+	Key   string `arg:"" help:"A setting, as claudecut config lists it."`
+	Value string `arg:"" help:"Its new value."`
 }
 
 func (c configSet) Run() error {
 	if c.Key == "preset" && c.Value != "" {
-		if _, err := presets.Load(c.Value); err != nil {
+		if _, err := presets.Chosen(c.Value, nil); err != nil {
 			return err
 		}
 	}
@@ -101,7 +101,9 @@ type configAllow struct{}
 
 func (configAllow) Run() error {
 	data, err := config.Allow(".")
-	if err == nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return ui.Errorf("%s does not exist", config.ProjectFile(".")).Hint("write this project's settings in it first")
+	} else if err == nil {
 		fmt.Println(strings.TrimSpace(ui.Lines(string(data))))
 		ui.Sayf("allowed %s, until it changes", config.ProjectFile("."))
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"os"
 
 	"claudecut/bench"
@@ -11,7 +10,7 @@ import (
 )
 
 func init() {
-	verbs["context"] = verb{groupSee, "what a session here costs before the first word", &contextCmd{}}
+	verbs["context"] = verb{groupSee, "Show what a session here costs before the first word.", &contextCmd{}}
 }
 
 type contextCmd struct {
@@ -21,7 +20,7 @@ type contextCmd struct {
 }
 
 func (c *contextCmd) Run(cfg *config.Config) error {
-	preset, err := presets.Load(cmp.Or(c.Preset, cfg.Preset))
+	preset, err := presets.Chosen(c.Preset, cfg)
 	if err != nil {
 		return err
 	}
@@ -34,8 +33,8 @@ func (c *contextCmd) Run(cfg *config.Config) error {
 		return err
 	}
 	if !c.Yes && ui.IsTerminal(os.Stdin) && bench.RunsUntrusted(dir) {
-		if ok, err := ui.Confirm("You have not trusted this folder in Claude Code. Run its hooks and MCP servers, as claude -p would?"); !ok {
-			return cmp.Or(err, error(ui.Errorf("nothing was run")))
+		if err := confirm("You have not trusted this folder in Claude Code. Run its hooks and MCP servers, as claude -p would?"); err != nil {
+			return err
 		}
 	}
 	ctx, stop := interruptible()
@@ -44,5 +43,5 @@ func (c *contextCmd) Run(cfg *config.Config) error {
 	if err != nil {
 		return err
 	}
-	return printBench(report, c.JSON)
+	return show(report, c.JSON)
 }

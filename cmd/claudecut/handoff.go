@@ -10,11 +10,11 @@ import (
 )
 
 func init() {
-	verbs["handoff"] = verb{groupManage, "list, show and drop the handoffs that /wrap wrote", &handoffCmd{}}
+	verbs["handoff"] = verb{groupManage, "List, show and drop the handoffs that /wrap wrote.", &handoffCmd{}}
 }
 
 type handoffCmd struct {
-	List handoffListCmd `cmd:"" default:"withargs" help:"List this folder's handoffs, newest first."`
+	List handoffListCmd `cmd:"" default:"withargs" help:"List this folder's handoffs, newest first (the default)."`
 	Show handoffShowCmd `cmd:"" help:"Print a handoff."`
 	Drop handoffDropCmd `cmd:"" help:"Delete handoffs."`
 }
@@ -71,7 +71,7 @@ func (c *handoffListCmd) Run() error {
 }
 
 type handoffShowCmd struct {
-	ID string `arg:"" optional:"" help:"The start of its id. Without it, this folder's newest."`
+	ID string `arg:"" optional:"" help:"The start of its id (default: this folder's newest)."`
 }
 
 func (c *handoffShowCmd) Run() error {

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/alecthomas/kong"
+
 	"claudecut/launcher/ui"
 )
 
@@ -14,12 +16,12 @@ Usage:
   claudecut [--preset NAME | --full] [--show] [claude's own arguments]
   claudecut COMMAND [--help]
 
-  --preset NAME  start with that preset
-  --full         start stock Claude Code
-  --show         print the command instead of running it
-  --presets      list the presets, with what each keeps and gives up
-  --version      print Claude Code's version, then claudecut's
-  --help         print this; for Claude Code's own help: claudecut --full --help
+  --preset NAME  Start with that preset.
+  --full         Start stock Claude Code.
+  --show         Print the command instead of running it.
+  --presets      List the presets, with what each keeps and gives up.
+  --version      Print Claude Code's version, then claudecut's.
+  --help         Print this. For Claude Code's own: claudecut --full --help.
 `
 
 func printHelp() {
@@ -32,4 +34,18 @@ func printHelp() {
 			}
 		}
 	}
+}
+
+// printVerbHelp is kong's help, with the flags that a verb takes for its default command.
+func printVerbHelp(options kong.HelpOptions, ctx *kong.Context) error {
+	app := ctx.Model
+	app.HelpFlag.Help = "Print this."
+	summary := app.Summary()
+	if node := ctx.Selected(); node != nil {
+		summary = " " + node.Summary()
+	} else if app.DefaultCmd != nil {
+		summary, app.Flags = " [<command>] [flags]", append(app.Flags, app.DefaultCmd.Flags...)
+	}
+	fmt.Printf("Usage: %s%s\n", app.Name, summary)
+	return kong.DefaultHelpPrinter(options, ctx)
 }

@@ -8,11 +8,11 @@ import (
 )
 
 func init() {
-	verbs["hook"] = verb{groupInternal, "answer one event of the plugin, given as JSON on stdin", &hookCmd{}}
+	verbs["hook"] = verb{groupInternal, "Answer one event of the plugin, given as JSON on stdin.", &hookCmd{}}
 }
 
 type hookCmd struct {
-	Lines bool `help:"answer one event a line until the input closes"`
+	Lines bool `help:"Answer one event a line until the input closes."`
 }
 
 // Run always succeeds on one event, since Claude Code takes a hook's failure as a verdict.

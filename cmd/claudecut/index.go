@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"claudecut/launcher/config"
 	"claudecut/launcher/predict"
 	"claudecut/launcher/predict/index"
 	"claudecut/launcher/state"
@@ -13,7 +14,7 @@ import (
 )
 
 func init() {
-	verbs["index"] = verb{groupAim, "show and correct what is known of this project", &indexCmd{}}
+	verbs["index"] = verb{groupAim, "Show and correct what is known of this project.", &indexCmd{}}
 }
 
 type indexCmd struct {
@@ -25,8 +26,8 @@ type indexCmd struct {
 }
 
 type indexShowCmd struct {
-	Tasks uint16 `default:"5" placeholder:"N" help:"How many of the latest tasks to list (default: 5)."`
-	JSON  bool   `help:"Print JSON."`
+	Tasks config.Count `default:"5" placeholder:"N" help:"How many of the latest tasks to list (default: 5)."`
+	JSON  bool         `help:"Print JSON."`
 }
 
 func (c *indexShowCmd) Run() error {

@@ -35,7 +35,10 @@ func launch(words []string) error {
 		printHelp()
 		return nil
 	case line.Presets:
-		return printPresets(cfg, slices.Contains(line.Args, "--json"))
+		if at := slices.IndexFunc(line.Args, func(word string) bool { return word != "--json" }); at >= 0 {
+			return ui.Errorf("--presets cannot be used with %s", line.Args[at]).Hint("to start with a preset, write --preset NAME").Exit(ui.ExitUsage)
+		}
+		return printPresets(cfg, len(line.Args) > 0)
 	case line.Version:
 		fmt.Printf("%s\nclaudecut %s\n", ui.Text(cmp.Or(cli.Banner, "Claude Code gave no version")), version)
 		return missing
@@ -73,11 +76,11 @@ func planLine(cli *claude.CLI, cfg *config.Config, line *launcher.Line) (*launch
 }
 
 // start says how the plan differs from its preset, and then shows or runs it.
-func start(cli *claude.CLI, plan *launcher.Plan, show bool) error {
+func start(cli *claude.CLI, plan *launcher.Plan, onlyShow bool) error {
 	for _, note := range plan.Notes {
 		ui.Sayf("%s", note)
 	}
-	if !show {
+	if !onlyShow {
 		return plan.Exec()
 	}
 	command, err := plan.Show(cli.Help)

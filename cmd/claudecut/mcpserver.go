@@ -9,7 +9,7 @@ import (
 )
 
 func init() {
-	verbs["mcp-server"] = verb{groupInternal, "serve prediction and its learning over MCP", &mcpServerCmd{}}
+	verbs["mcp-server"] = verb{groupInternal, "Serve prediction and its learning over MCP.", &mcpServerCmd{}}
 }
 
 type mcpServerCmd struct{}

@@ -13,11 +13,11 @@ import (
 )
 
 func init() {
-	verbs["mini-sh"] = verb{groupInternal, "serve the sh tool over MCP; by hand it runs whatever it is sent", &miniShCmd{}}
+	verbs["mini-sh"] = verb{groupInternal, "Serve the sh tool over MCP. By hand, it runs all it is sent.", &miniShCmd{}}
 }
 
 type miniShCmd struct {
-	Passes string `placeholder:"DIR" help:"run only the commands that the mod has checked and noted in DIR"`
+	Passes string `placeholder:"DIR" help:"Run only the commands that the mod has checked and noted in DIR."`
 }
 
 func (c miniShCmd) Run(cfg *config.Config) error {

@@ -13,12 +13,12 @@ import (
 )
 
 func init() {
-	verbs["predict"] = verb{groupAim, "rank the files that a task will touch", &predictCmd{}}
+	verbs["predict"] = verb{groupAim, "Rank the files that a task will touch.", &predictCmd{}}
 }
 
 type predictCmd struct {
 	Task  []string `arg:"" help:"The task, in your own words."`
-	Limit int      `short:"n" default:"10" placeholder:"N" help:"How many files to list (default: 10)."`
+	Limit count    `short:"n" default:"10" placeholder:"N" help:"How many files to list (default: 10)."`
 	JSON  bool     `help:"Print JSON."`
 }
 
@@ -26,14 +26,12 @@ func (c *predictCmd) Run() error {
 	text, err := taskText(c.Task)
 	if err != nil {
 		return err
-	} else if c.Limit < 1 {
-		return ui.Errorf("--limit is %d", c.Limit).Hint("give 1 or more").Exit(ui.ExitUsage)
 	}
 	project, err := predict.Open(".", indexOptions())
 	if err != nil {
 		return err
 	}
-	p := project.Predict(text, c.Limit)
+	p := project.Predict(text, int(c.Limit))
 	if c.JSON {
 		return ui.JSON(os.Stdout, p)
 	}
@@ -71,6 +69,7 @@ func indexOptions() index.Options {
 		Warn: func(err error) { ui.Report(err) },
 		Progress: func(done, all int) {
 			switch {
+			case all == 0:
 			case !terminal && done == 0:
 				ui.Sayf("indexing %s files", ui.Count(all))
 			case terminal && done == all:

@@ -9,7 +9,7 @@ import (
 )
 
 func init() {
-	verbs["profile"] = verb{groupManage, "swap the profile, pick one, or show what it adds", &profileCmd{}}
+	verbs["profile"] = verb{groupManage, "Swap the profile, pick one, or show what it adds.", &profileCmd{}}
 }
 
 type profileCmd struct {

@@ -10,12 +10,12 @@ import (
 )
 
 func init() {
-	verbs["setup"] = verb{groupInstall, "load pruning and the guard in every Claude Code session, editors included", &setupCmd{}}
+	verbs["setup"] = verb{groupInstall, "Load pruning and the guard in every session, editors included.", &setupCmd{}}
 }
 
 // consent holds the flags of a verb that changes Claude Code's config.
 type consent struct {
-	Yes    bool `short:"y" help:"Do not ask."`
+	Yes    bool `short:"y" help:"Do not ask first."`
 	DryRun bool `help:"Show the change and write nothing."`
 }
 
@@ -70,10 +70,8 @@ func (c consent) apply(plan *setup.Plan, err error, done string) error {
 		ui.Sayf("a dry run: nothing was written")
 		return nil
 	case !c.Yes:
-		if yes, err := ui.Confirm("Make these changes?"); err != nil {
+		if err := confirm("Make these changes?"); err != nil {
 			return err
-		} else if !yes {
-			return ui.Errorf("nothing was changed")
 		}
 	}
 	err = plan.Apply()

@@ -10,7 +10,7 @@ import (
 )
 
 func init() {
-	verbs["skills"] = verb{groupInstall, "build your skills folder from pinned sources, or export a portable skill", &skillsCmd{}}
+	verbs["skills"] = verb{groupInstall, "Build your skills from pinned sources, or export ours.", &skillsCmd{}}
 }
 
 type skillsCmd struct {
@@ -19,7 +19,7 @@ type skillsCmd struct {
 }
 
 type skillsSyncCmd struct {
-	File   string `arg:"" optional:"" type:"path" help:"The list; by default skills.yaml in claudecut's config folder."`
+	File   string `arg:"" optional:"" type:"path" help:"The list (default: skills.yaml in claudecut's config folder)."`
 	DryRun bool   `help:"Fetch and build, but write nothing."`
 }
 
@@ -43,7 +43,7 @@ func (c *skillsSyncCmd) Run() error {
 }
 
 type skillsExportCmd struct {
-	To    string `arg:"" optional:"" type:"path" help:"A .zip file to upload, or a folder of skills; by default stdout."`
+	To    string `arg:"" optional:"" type:"path" help:"A .zip file to upload, or a folder of skills (default: stdout)."`
 	Force bool   `help:"Replace a file that differs."`
 }
 

@@ -7,19 +7,20 @@ import (
 	"strconv"
 	"time"
 
+	"claudecut/launcher/config"
 	"claudecut/launcher/guard"
 )
 
 func init() {
-	verbs["statusline"] = verb{groupInternal, "print the status line for the JSON on stdin", &statuslineCmd{}}
+	verbs["statusline"] = verb{groupInternal, "Print the status line for the JSON on stdin.", &statuslineCmd{}}
 }
 
 type statuslineCmd struct {
-	Window int `help:"The cap that the launcher set on the context, in tokens."`
+	Window config.Count `placeholder:"TOKENS" help:"The cap that the launcher set on the context."`
 }
 
 func (c *statuslineCmd) Run() error {
-	status, err := guard.ReadStatus(os.Stdin, c.Window, time.Now())
+	status, err := guard.ReadStatus(os.Stdin, int(c.Window), time.Now())
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 func init() {
-	verbs["task"] = verb{groupAim, "start a session on a task, with its likely files and a model to suit", &taskCmd{}}
+	verbs["task"] = verb{groupAim, "Start a session with a task's likely files and a model to suit.", &taskCmd{}}
 }
 
 type taskCmd struct {
@@ -26,7 +26,7 @@ type taskCmd struct {
 	Full    bool     `xor:"preset" help:"Launch stock Claude Code."`
 	Model   string   `placeholder:"MODEL" help:"Use this model, whatever the task."`
 	Print   bool     `short:"p" help:"Print the reply and exit, as claude -p does."`
-	Yes     bool     `short:"y" help:"Go on without asking."`
+	Yes     bool     `short:"y" help:"Do not ask first."`
 	Show    bool     `help:"Show the plan, and stop."`
 	Quiet   bool     `short:"q" xor:"detail" help:"Leave out the plan and the progress."`
 	Verbose bool     `short:"v" xor:"detail" help:"Add the doubtful files, the outline and, with --show, the command."`
@@ -67,7 +67,7 @@ func (c *taskCmd) Run(cfg *config.Config) error {
 	if c.Full {
 		c.Preset = presets.Stock
 	}
-	preset, err := presets.Load(cmp.Or(c.Preset, cfg.Preset))
+	preset, err := presets.Chosen(c.Preset, cfg)
 	if err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func (c *taskCmd) agree(r task.Request, preset string) (*task.Aim, error) {
 		case task.Go:
 			return aim, nil
 		case task.Cancel:
-			return nil, cmp.Or(err, error(ui.Errorf("cancelled")))
+			return nil, cmp.Or(err, errCancelled)
 		}
 		r.Text = aim.Text
 	}

@@ -3,7 +3,7 @@ package main
 import "claudecut/launcher/setup"
 
 func init() {
-	verbs["uninstall"] = verb{groupInstall, "undo setup", &uninstallCmd{}}
+	verbs["uninstall"] = verb{groupInstall, "Undo setup.", &uninstallCmd{}}
 }
 
 type uninstallCmd struct {

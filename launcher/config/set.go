@@ -23,14 +23,14 @@ func (c *Config) Get(key string) (Setting, error) {
 			return s, nil
 		}
 	}
-	return Setting{}, ui.Errorf("unknown key %q", key).Hint("%s", suggestKey(key, c.settable))
+	return Setting{}, ui.Errorf("unknown key %q", key).Hint("%s", suggestKey(key, c.settable)).Exit(ui.ExitUsage)
 }
 
 // Set writes one key to the user's config file. Only that key's lines change.
 func Set(key, text string) error {
 	path, value := UserFile(), valueNode(key, text)
 	if err := DecodeNode("config set", nest(key, value), Default()); err != nil {
-		return err
+		return ui.Errorf("%w", err).Exit(ui.ExitUsage)
 	}
 	unlock, err := state.Lock(state.Path("config"))
 	if err != nil {
