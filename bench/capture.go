@@ -6,8 +6,10 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -85,7 +87,7 @@ func (rig Rig) capture(ctx context.Context, arm Arm, dir string) (*capture, erro
 	}
 	cmd := rig.command(ctx, arm, dir, env, flag, "--no-session-persistence", "--include-hook-events")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	cmd.Cancel = func() error { return killAll(cmd.Process.Pid) }
 	chat, err := startChat(cmd)
 	if err != nil {
 		return nil, err
@@ -107,6 +109,19 @@ func (rig Rig) capture(ctx context.Context, arm Arm, dir string) (*capture, erro
 		return c, nil
 	}
 	return nil, ui.Errorf("got no request under %s: %w", arm.Name, cmp.Or(context.Cause(ctx), err, errStopped))
+}
+
+// killAll kills the process group of pid, and those that its children lead: a
+// hook has a group of its own, and only a Claude Code that ends in peace stops it.
+func killAll(pid int) error {
+	_ = syscall.Kill(pid, syscall.SIGSTOP)
+	children, _ := exec.Command("pgrep", "-P", strconv.Itoa(pid)).Output()
+	for word := range strings.FieldsSeq(string(children)) {
+		if child, _ := strconv.Atoi(word); child > 1 {
+			_ = syscall.Kill(-child, syscall.SIGKILL)
+		}
+	}
+	return syscall.Kill(-pid, syscall.SIGKILL)
 }
 
 // variables lists all that the environment and the settings set. It fails if

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -146,6 +147,28 @@ func TestContextKeepsCredentialsAtHome(t *testing.T) {
 				t.Errorf("%+v; %d requests at the gateway; key helper run: %t", report.Total, reached.Load(), s.Exists("~/asked"))
 			}
 		})
+	}
+}
+
+func TestAnInterruptLeavesNothingBehind(t *testing.T) {
+	t.Parallel()
+	if _, err := exec.LookPath("pgrep"); err != nil {
+		t.Skip("no pgrep")
+	}
+	for _, line := range []string{"context", "bench --live -y --tasks=hello"} {
+		s := clitest.New(t, standin.Script())
+		s.Write("~/.claude/settings.json", `{"hooks":{`+hook("SessionStart", "echo $$ >> ~/hooks; kill -INT $(cat ~/pid); exec sleep 60")+"}}")
+		r := s.Try("/bin/sh", "-c", `echo $$ > ~/pid; exec "$0" `+line, s.Bin)
+		if r.Status != 130 || !strings.HasSuffix(r.Stderr, "claudecut: interrupted\n") {
+			t.Errorf("%s: %+v", line, r)
+		}
+		if left, _ := filepath.Glob(filepath.Join(s.Home, "../tmp/*/*")); len(left) > 0 {
+			t.Errorf("%s left %q", line, left)
+		}
+		pids, _ := os.ReadFile(s.Path("~/hooks"))
+		if running, _ := exec.Command("ps", "-o", "stat=", "-p", strings.Join(strings.Fields(string(pids)), ",")).Output(); len(pids) == 0 || strings.Contains(string(running), "S") {
+			t.Errorf("%s: the hooks %q are %q", line, pids, running)
+		}
 	}
 }
 

@@ -116,7 +116,7 @@ func (l *Live) once(ctx context.Context, task Task, arm Arm, answerFile string) 
 	// With a config and a state of its own, a run is the preset alone, and adds
 	// nothing to the user's notes or to what was learned.
 	dir, empty := filepath.Join(scratch, "project"), filepath.Join(scratch, "config.yaml")
-	env := append(os.Environ(), "XDG_STATE_HOME="+scratch, "CLAUDECUT_CONFIG="+empty)
+	env := append(os.Environ(), "XDG_STATE_HOME="+scratch, "CLAUDE_CODE_TMPDIR="+scratch, "CLAUDECUT_CONFIG="+empty)
 	if err := cmp.Or(os.Mkdir(dir, 0o700), state.Write(empty, nil), l.space.lay(task, dir)); err != nil {
 		return run, err
 	}

@@ -107,10 +107,8 @@ func (c *benchCostCmd) offline(rig bench.Rig, arms []bench.Arm) (*bench.Report, 
 	if ui.IsTerminal(os.Stderr) {
 		ui.Sayf("running two scripted sessions under each of %d arms; this needs no account", len(arms))
 	}
-	ctx, stop := interruptible()
-	defer stop()
 	rig.Lifetime = cmp.Or(rig.Lifetime, 5*time.Minute)
-	return rig.Offline(ctx, arms)
+	return interruptible(func(ctx context.Context) (*bench.Report, error) { return rig.Offline(ctx, arms) })
 }
 
 func (c *benchCostCmd) replay(rig bench.Rig, arms []bench.Arm) (*bench.Report, error) {
@@ -142,9 +140,7 @@ func (c *benchCostCmd) live(rig bench.Rig, arms []bench.Arm) (*bench.Report, err
 			return nil, err
 		}
 	}
-	ctx, stop := interruptible()
-	defer stop()
-	return plan.Run(ctx)
+	return interruptible(plan.Run)
 }
 
 func findRig(cfg *config.Config) (bench.Rig, error) {
@@ -155,7 +151,13 @@ func findRig(cfg *config.Config) (bench.Rig, error) {
 	return bench.Rig{Self: claude.Self(), Claude: cli.Path, Version: cli.Version}, nil
 }
 
-// interruptible lets a run stop its sessions and remove its scratch folders.
-func interruptible() (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+// interruptible lets run stop its sessions and remove its scratch folders at a signal.
+func interruptible[T any](run func(context.Context) (T, error)) (T, error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	result, err := run(ctx)
+	if ctx.Err() != nil {
+		err = ui.Errorf("interrupted").Exit(ui.ExitInterrupted)
+	}
+	return result, err
 }

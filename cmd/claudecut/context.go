@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"os"
 
 	"claudecut/bench"
@@ -37,9 +38,7 @@ func (c *contextCmd) Run(cfg *config.Config) error {
 			return err
 		}
 	}
-	ctx, stop := interruptible()
-	defer stop()
-	report, err := rig.Context(ctx, dir, preset)
+	report, err := interruptible(func(ctx context.Context) (*bench.Context, error) { return rig.Context(ctx, dir, preset) })
 	if err != nil {
 		return err
 	}

@@ -15,8 +15,9 @@ import (
 
 // Exit statuses other than 0 and 1.
 const (
-	ExitUsage    = 2
-	ExitNotFound = 127
+	ExitUsage       = 2
+	ExitNotFound    = 127
+	ExitInterrupted = 130
 )
 
 // Error is a failure that knows the user's next step.
