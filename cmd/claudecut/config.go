@@ -71,10 +71,13 @@ func (c configSet) Run() error {
 		return err
 	}
 	cfg, err := config.Load(".")
+	if err != nil {
+		return fmt.Errorf("saved, but the config has another fault: %w", err)
+	}
 	if from := cfg.Origin(c.Key); from != "default" && !strings.HasPrefix(from, config.UserFile()) {
 		ui.Sayf("saved, but %s overrides it here", from)
 	}
-	return err
+	return nil
 }
 
 type configEdit struct{}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"gopkg.in/yaml.v3"
+
 	"claudecut/bench/clitest"
 	"claudecut/bench/standin"
 	"claudecut/launcher/config"
@@ -60,6 +62,16 @@ func TestDocsCommandsRun(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestDocsYAMLParses(t *testing.T) {
+	for name, page := range manual(t) {
+		for _, block := range blocks(page, "yaml") {
+			if err := yaml.Unmarshal([]byte(block), new(any)); err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
 	}
 }
 

@@ -38,6 +38,9 @@ func launch(words []string) error {
 		if at := slices.IndexFunc(line.Args, func(word string) bool { return word != "--json" }); at >= 0 {
 			return ui.Errorf("--presets cannot be used with %s", line.Args[at]).Hint("to start with a preset, write --preset NAME").Exit(ui.ExitUsage)
 		}
+		if broken != nil {
+			ui.Report(broken)
+		}
 		return printPresets(cfg, len(line.Args) > 0)
 	case line.Version:
 		fmt.Printf("%s\nclaudecut %s\n", ui.Text(cmp.Or(cli.Banner, "Claude Code gave no version")), version)

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -84,7 +85,7 @@ func parse(file string, data []byte) (*yaml.Node, error) {
 
 // syntaxHint names the slips that cannot be seen in an editor, or that come from pasting.
 func syntaxHint(data []byte) string {
-	number := 0
+	number, question := 0, regexp.MustCompile(`[:-] +[\[{][^"'#]*\?`)
 	for line := range bytes.Lines(data) {
 		number++
 		switch {
@@ -94,6 +95,8 @@ func syntaxHint(data []byte) string {
 			return fmt.Sprintf("line %d is indented with a tab: use spaces", number)
 		case bytes.Contains(line, []byte(":\u00a0")) || bytes.HasPrefix(line, []byte("\u00a0")):
 			return fmt.Sprintf("line %d has a no-break space: type a plain one", number)
+		case question.Match(line):
+			return fmt.Sprintf("line %d has a ? inside brackets: put that text in quotes", number)
 		}
 	}
 	return "write each line as key: value, close every bracket, and quote text that holds a colon"

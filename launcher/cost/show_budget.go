@@ -10,7 +10,7 @@ import (
 func (b *Budget) String() string {
 	use := ui.NewTable("", ">requests", ">tokens", ">cost")
 	use.Row("last "+ui.Span(time.Duration(b.WindowSeconds)*time.Second), ui.Count(b.Window.Requests), ui.Count(b.Window.Tokens()), b.Window.dollars())
-	use.Row("last week", ui.Count(b.Week.Requests), ui.Count(b.Week.Tokens()), b.Week.dollars())
+	use.Row("last 7d", ui.Count(b.Week.Requests), ui.Count(b.Week.Tokens()), b.Week.dollars())
 	use.Row("burn rate, an hour", "", ui.Count(int(b.TokensPerHour)), ui.Dollars(b.USDPerHour))
 	if len(b.Gauges) == 0 {
 		return paragraphs(use.String(), "No limit is known. A plan's own appears once a claudecut session has run on it.\n"+
