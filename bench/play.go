@@ -76,7 +76,7 @@ func (p *player) run(ctx context.Context, arm Arm) error {
 		args = append(args, settings)
 	}
 	// The user's claude may be a script that needs their PATH.
-	env := append(p.scratch.Env, "PATH="+os.Getenv("PATH"))
+	env := append(slices.Clone(p.scratch.Env), "PATH="+os.Getenv("PATH"))
 	if p.rig.Lifetime == standin.LongLife {
 		env = append(env, "ENABLE_PROMPT_CACHING_1H=1")
 	}

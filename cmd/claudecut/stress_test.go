@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -297,7 +298,7 @@ func BenchmarkLongSession(b *testing.B) {
 			}
 			// Not s.Command, which has less patience.
 			cmd := exec.CommandContext(b.Context(), s.Bin, "-p", "--output-format=json", "go")
-			cmd.Dir, cmd.Env = s.Project, append(s.Env, "CLAUDECUT_PRUNE="+pruning)
+			cmd.Dir, cmd.Env = s.Project, append(slices.Clone(s.Env), "CLAUDECUT_PRUNE="+pruning)
 			cli.Store(cmd)
 			out, err := cmd.Output()
 			if err != nil || gjson.GetBytes(out, "result").Str != "done" || len(s.Refusals()) > 0 {
