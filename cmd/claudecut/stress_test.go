@@ -189,7 +189,10 @@ func TestAFailingAPIAroundAPrune(t *testing.T) {
 						break
 					}
 				}
-				wantPruned(t, s, "a", 16)
+				// An older release cannot prune once a prompt has come straight after a result.
+				if copies := wantWhole(t, s, "a", 16); len(copies) == 0 && slices.Compare(s.Version(), []int{2, 1, 358}) >= 0 {
+					t.Error("nothing was pruned")
+				}
 				if strings.Contains(s.Last().Text(), "API Error") {
 					t.Error("the model is sent an error as its own words")
 				}
