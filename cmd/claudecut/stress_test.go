@@ -69,12 +69,18 @@ func wantWhole(t *testing.T, s *clitest.Session, name string, steps int) (copies
 	if last == nil || len(last.Results()) != steps {
 		t.Fatalf("job %s did not reach step %d", name, steps)
 	}
+	interrupted := false
 	for i, result := range last.Results() {
 		got, _, _ := strings.Cut(result.Content.String(), "\n\n<system-reminder>")
 		if m := noteForm.FindStringSubmatch(got); m != nil {
 			saved, _ := os.ReadFile(m[1])
 			got, _, _ = strings.Cut(string(saved), "\n\n<system-reminder>")
 			copies = append(copies, m[1])
+		}
+		// Claude Code records a result a moment late, so a kill may cost that of the step in hand.
+		if !interrupted && strings.HasPrefix(got, "[Tool call interrupted") {
+			interrupted = true
+			continue
 		}
 		var want []string
 		for line := range 400 {
@@ -245,16 +251,16 @@ func TestKillingTheHooks(t *testing.T) {
 }
 
 func TestKillingClaudeCodeInAPrune(t *testing.T) {
-	for moment, sign := range map[string]struct{ files, text string }{
-		"a copy is saved":      {"~/.local/state/claudecut/out/*/*/*", ""},
-		"the prune is decided": {"~/.local/state/claudecut/decisions.jsonl", `"prune"`},
-		"it is recorded":       {"~/.claude/projects/*/*.jsonl", "compact_boundary"},
+	for moment, sign := range map[string]struct{ files, text, end string }{
+		"a copy is saved":      {"~/.local/state/claudecut/out/*/*/*", "", ""},
+		"the prune is decided": {"~/.local/state/claudecut/decisions.jsonl", `"prune"`, ""},
+		"it is recorded":       {"~/.claude/projects/*/*.jsonl", "compact_boundary", "\n"},
 	} {
 		t.Run(moment, func(t *testing.T) {
 			s := stressed(t, worker)
 			err := runAnd(t, s, job("a", 40), func(cli *os.Process) {
 				if files, _ := filepath.Glob(s.Path(sign.files)); len(files) > 0 {
-					if data, _ := os.ReadFile(files[0]); bytes.Contains(data, []byte(sign.text)) {
+					if data, _ := os.ReadFile(files[0]); bytes.Contains(data, []byte(sign.text)) && bytes.HasSuffix(data, []byte(sign.end)) {
 						_ = cli.Kill()
 					}
 				}
