@@ -111,7 +111,7 @@ func TestTwentySessionsAtOnce(t *testing.T) {
 		id := fmt.Sprintf("--session-id=00000000-0000-4000-8000-%012d", i)
 		cmd := s.Command(s.Bin, id, "--preset", []string{"read-edit", "sh"}[i%2], "--allowedTools=Bash", "-p", job(fmt.Sprint("n", i), steps))
 		running.Go(func() {
-			if out, err := cmd.CombinedOutput(); err != nil || string(out) != "finished\n" {
+			if out, err := cmd.Output(); err != nil || string(out) != "finished\n" {
 				t.Errorf("session %d: %v: %s", i, err, out)
 			}
 		})
@@ -239,9 +239,9 @@ func TestKillingTheHooks(t *testing.T) {
 		for _, hook := range children(cli.Pid, "claudecut hook") {
 			if pid, _ := strconv.Atoi(hook); syscall.Kill(pid, syscall.SIGKILL) == nil {
 				kills++
+				time.Sleep(time.Duration(random.IntN(40)) * time.Millisecond)
 			}
 		}
-		time.Sleep(time.Duration(random.IntN(40)) * time.Millisecond)
 	})
 	if wantWhole(t, s, "a", 24); err != nil || kills == 0 {
 		t.Fatalf("%d kills: %v", kills, err)

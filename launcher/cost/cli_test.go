@@ -55,6 +55,9 @@ func addToUsage(t *testing.T, s *clitest.Session, fields []string) {
 
 func TestPricesAreClaudeCodes(t *testing.T) {
 	t.Parallel()
+	if slices.Compare(clitest.New(t, nil).Version(), []int{2, 1, 358}) < 0 {
+		t.Skip("an older CLI has older prices")
+	}
 	list, err := os.ReadFile("prices.txt")
 	if err != nil {
 		t.Fatal(err)
@@ -85,9 +88,6 @@ func TestPricesAreClaudeCodes(t *testing.T) {
 			addToUsage(t, s, tiers)
 			s.Env = append(s.Env, "CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP=1")
 			result := gjson.Parse(s.Try(s.Claude, "-p", "go", "--tools=Glob", "--output-format=json", "--model="+model).Stdout)
-			if strings.Contains(result.Raw, `"costBasis":"unknown"`) && os.Getenv("CLAUDE_VERSION") != "" {
-				t.Skip("this CLI has no price for the model")
-			}
 			sameDollars(t, audit(s), result)
 		})
 	}
