@@ -319,3 +319,14 @@ func TestShAsksInTheTerminal(t *testing.T) {
 		wantTools(t, r, shTool)
 	}
 }
+
+func TestRestrictedStopsWhenItsRulesAreDropped(t *testing.T) {
+	t.Parallel()
+	s := clitest.New(t, standin.Script())
+	s.NeedMods()
+	s.Write("~/.claude/settings.json", `{"permissions": {"deny": ["Read(./secret)"]}}`)
+	r := s.Try(s.Bin, "--preset=restricted", `--settings={"model": 5}`, "-p", "go")
+	if len(s.Requests()) > 0 || !strings.Contains(r.Stdout+r.Stderr, "would not hold") {
+		t.Errorf("%d requests, and %+v", len(s.Requests()), r)
+	}
+}

@@ -124,7 +124,7 @@ func (b *builder) addPlugin() {
 	p := b.Preset
 	off := b.whyNoMod()
 	if p.Plugin && off == "" {
-		o := plugin.Options{Binary: claude.Self(), Window: max(int(p.Window), 0), Short: p.ShortDescriptions}
+		o := plugin.Options{Binary: claude.Self(), Window: max(int(p.Window), 0), Short: p.ShortDescriptions, Carries: len(b.carried()) > 0}
 		if p.Tools.Has(presets.Sh) {
 			o.Passes = passesDir()
 		}

@@ -19,6 +19,7 @@ func TestEachWayToInstallRunsASession(t *testing.T) {
 	}
 	dir := t.TempDir()
 	script := `git clone -q ../.. "$1/clone" && cd "$1"
+		clone/scripts/run bench --help
 		PREFIX=$1/git clone/scripts/install
 		clone/scripts/release "$2"
 		(cd clone/dist && if command -v sha256sum; then sha256sum -c checksums.txt; else shasum -a 256 -c checksums.txt; fi)

@@ -35,6 +35,8 @@ type Options struct {
 	// Passes, when set, puts the sh tool in the place of Bash, under Bash's rules.
 	// It is the folder in which the mod tells the server what it has checked.
 	Passes string `json:"passes"`
+	// Carries says that the user's guards reach the session through --settings alone.
+	Carries bool `json:"carries"`
 }
 
 // Files returns a copy of the plugin, by slash-separated path.

@@ -4,7 +4,8 @@ export type Launch = {
   window: number
   short: boolean
   passes: string
+  carries: boolean
 }
 
 // Unpacking writes the real values over this line.
-export const launch: Launch = { binary: 'claudecut', window: 0, short: false, passes: '' }
+export const launch: Launch = { binary: 'claudecut', window: 0, short: false, passes: '', carries: false }

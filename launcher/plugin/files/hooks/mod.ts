@@ -11,6 +11,10 @@ import { awaitSh, forgetSh, registerSh } from './sh.ts'
 import { registerTools } from './tools.ts'
 
 /** Asks the binary while the user's own hooks run, and applies its answer when they are done. */
+// Claude Code ignores a whole settings file for one value of the wrong type.
+const guardsLost =
+  'claudecut: your rules and hooks would not hold, since a setting has a value of the wrong type. Run claude doctor, and check any --settings file.'
+
 async function forward($: EngineInterface, name: string, input: object, hooks?: Promise<unknown>): Promise<Answer> {
   const [answer] = await Promise.all([ask($, name, input), hooks])
   await Promise.allSettled([applyPrune($, answer), applyGuard($, answer)])
@@ -39,6 +43,8 @@ export function register(on: On): void {
   })
 
   on('prompt.submit', async ($, e, next) => {
+    if (launch.carries && Object.keys(await $.settings.read({ source: 'flag' })).length === 0)
+      return { drop: guardsLost }
     if (launch.passes) await awaitSh($)
     const answer = await forward($, 'prompt.submit', e)
     if (answer.reason) return { drop: answer.reason }
