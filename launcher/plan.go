@@ -42,7 +42,7 @@ func New(cli *claude.CLI, cfg *config.Config, preset string, words []string) (*P
 	}
 	if p.Name != presets.Stock {
 		if cfg.Unapproved != "" {
-			b.notef("ignoring %s until you have read it and run: claudecut config allow", cfg.Unapproved)
+			b.notef("%s", cfg.UnapprovedNote())
 		}
 		p.SetPrompt(cfg.SystemPrompt)
 		p.Window = cmp.Or(cfg.Autocompact, p.Window)

@@ -58,7 +58,7 @@ func (b *builder) addSettings() error {
 
 func (b *builder) ownSettings() object {
 	own, env := object{}, object{}
-	if _, err := os.Stat(filepath.Join(claude.ConfigDir(), "skills", plugin.Name, ".claude-plugin")); err == nil {
+	if _, err := os.Stat(filepath.Join(plugin.InstalledDir(), ".claude-plugin")); err == nil {
 		// The copy that setup installed would run beside ours, or in a stock session.
 		own["enabledPlugins"] = object{plugin.Name + "@skills-dir": false}
 	}
@@ -93,7 +93,7 @@ func (b *builder) addPluginSettings(own, env object) {
 		return
 	}
 	// The status line that setup installed does not know this session's window.
-	if theirs := b.settings.Get("statusLine"); !theirs.Exists() || strings.Contains(theirs.Raw, "skills/"+plugin.Name+"/run") {
+	if theirs := b.settings.Get("statusLine"); !theirs.Exists() || strings.Contains(theirs.Raw, "skills/"+plugin.Name+"/"+plugin.RunScript) {
 		command := ui.Quote(claude.Self(), "statusline")
 		if b.Preset.Window > 0 {
 			command += fmt.Sprintf(" --window=%d", b.Preset.Window)

@@ -31,7 +31,7 @@ type configShow struct {
 
 func (c configShow) Run(cfg *config.Config) error {
 	if cfg.Unapproved != "" {
-		ui.Sayf("ignoring %s until you have read it and run: claudecut config allow", cfg.Unapproved)
+		ui.Sayf("%s", cfg.UnapprovedNote())
 	}
 	if c.JSON {
 		return ui.JSON(os.Stdout, cfg.Settings())

@@ -35,6 +35,11 @@ func (c *Config) project(dir string) error {
 	return nil
 }
 
+// UnapprovedNote tells the user of the project file that was ignored.
+func (c *Config) UnapprovedNote() string {
+	return "ignoring " + c.Unapproved + " until you have read it and run: claudecut config allow"
+}
+
 // Allow approves the project file as it stands, and returns what it holds.
 func Allow(dir string) ([]byte, error) {
 	path := ProjectFile(dir)

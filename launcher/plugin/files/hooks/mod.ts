@@ -10,11 +10,11 @@ import { applyPrune, followsPrune, registerPrune, restoreThreshold, startPrune }
 import { awaitSh, forgetSh, registerSh } from './sh.ts'
 import { registerTools } from './tools.ts'
 
-/** Asks the binary while the user's own hooks run, and applies its answer when they are done. */
 // Claude Code ignores a whole settings file for one value of the wrong type.
 const guardsLost =
   'claudecut: your rules and hooks would not hold, since a setting has a value of the wrong type. Run claude doctor, and check any --settings file.'
 
+/** Asks the binary while the user's own hooks run, and applies its answer when they are done. */
 async function forward($: EngineInterface, name: string, input: object, hooks?: Promise<unknown>): Promise<Answer> {
   const [answer] = await Promise.all([ask($, name, input), hooks])
   await Promise.allSettled([applyPrune($, answer), applyGuard($, answer)])
